@@ -1,0 +1,160 @@
+"""A connection to the service."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import grpc
+
+from irwatch import defaults
+from irwatch.client.calls import Patience, plain_errors
+from irwatch.client.feeds import Feed, FileFeed, FrameFeed
+from irwatch.client.push import Push
+from irwatch.errors import UnavailableError
+from irwatch.limits import MAX_PAGE_SIZE
+from irwatch.rpc import CHANNEL_OPTIONS
+from irwatch.v1 import service_pb2 as api
+from irwatch.v1.service_pb2_grpc import IrwatchServiceStub
+from irwatch.v1.types_pb2 import Camera, FrameResult, Track
+
+if TYPE_CHECKING:
+    from irwatch.types import Pixels
+
+T = TypeVar("T")
+
+CALL_SECONDS = 60
+OPTIONS = (
+    *CHANNEL_OPTIONS,
+    ("grpc.initial_reconnect_backoff_ms", 200),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Frames go to the address that the user gave, not to a proxy named in the environment.
+    ("grpc.enable_http_proxy", 0),
+)
+
+
+class Client(contextlib.AbstractContextManager["Client"]):
+    """Safe to share between threads. Failures are raised as `irwatch.errors.IrwatchError`.
+
+    A subscription or a push that breaks is resumed for up to `retry_seconds`.
+    """
+
+    def __init__(
+        self,
+        server: str = defaults.SERVER,
+        token: str | None = None,
+        ca_file: Path | None = None,
+        retry_seconds: float = 60,
+    ) -> None:
+        """With a token or a certificate authority the connection uses TLS."""
+        self._server, self._retry_seconds = server, retry_seconds
+        if token or ca_file:
+            credentials = grpc.ssl_channel_credentials(ca_file.read_bytes() if ca_file else None)
+            if token:
+                bearer = grpc.access_token_call_credentials(token.strip())
+                credentials = grpc.composite_channel_credentials(credentials, bearer)
+            self._channel = grpc.secure_channel(server, credentials, OPTIONS)
+        else:
+            self._channel = grpc.insecure_channel(server, OPTIONS)
+        self.stub = IrwatchServiceStub(self._channel)
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def add_camera(
+        self, camera_id: str, source: str, realtime: bool = False, loop: bool = False
+    ) -> Camera:
+        request = api.AddCameraRequest(
+            camera_id=camera_id, source=source, realtime=realtime, loop=loop
+        )
+        return self._call(self.stub.AddCamera, request).camera
+
+    def cameras(self) -> list[Camera]:
+        return list(self._call(self.stub.ListCameras, api.ListCamerasRequest()).cameras)
+
+    def remove_camera(self, camera_id: str) -> None:
+        self._call(self.stub.RemoveCamera, api.RemoveCameraRequest(camera_id=camera_id))
+
+    def status(self) -> api.GetStatusResponse:
+        return self._call(self.stub.GetStatus, api.GetStatusRequest())
+
+    def scale(self, stage: str, size: int | None) -> None:
+        """Fixes a stage's number of workers. None makes it automatic again."""
+        self._call(self.stub.ScalePool, api.ScalePoolRequest(stage=stage, size=size))
+
+    def push_frames(
+        self,
+        camera_id: str,
+        frames: Iterable[Pixels | bytes | api.PushFrame],
+        frame_rate: float = 0,
+        live: bool = False,
+    ) -> Push:
+        """Frames are arrays, JPEG or PNG bytes, or `frame_message`s, which can carry timestamps.
+
+        With `live`, an overloaded service drops old frames rather than slowing the sender.
+        """
+        return self.push(camera_id, FrameFeed(frames, frame_rate, live))
+
+    def push_file(self, camera_id: str, path: Path | str) -> Push:
+        """A video or a folder of frames. An unfinished push of the same file is resumed."""
+        return self.push(camera_id, FileFeed(Path(path)))
+
+    def push(self, camera_id: str, feed: Feed) -> Push:
+        return Push(self.stub, self._server, camera_id, feed, Patience(self._retry_seconds))
+
+    def subscribe(
+        self, where: api.Filter | None = None, cursor: str = "", include_empty: bool = False
+    ) -> Iterator[api.SubscribeResponse]:
+        """Results, camera events and gap notices, from now or from after `cursor`."""
+        request = api.SubscribeRequest(filter=where, cursor=cursor, include_empty=include_empty)
+        patience = Patience(self._retry_seconds)
+        while True:
+            call = self.stub.Subscribe(request)
+            try:
+                with plain_errors(self._server):
+                    for response in call:
+                        patience.connected()
+                        request.cursor = response.cursor
+                        yield response
+            except UnavailableError as error:
+                patience.wait_or_raise(error)
+            finally:
+                call.cancel()
+
+    def detections(
+        self, where: api.Filter | None = None, during: api.TimeRange | None = None
+    ) -> Iterator[FrameResult]:
+        """Every stored frame with a matching detection, by capture time."""
+        request = api.QueryDetectionsRequest(filter=where, time_range=during)
+        for page in self._pages(self.stub.QueryDetections, request):
+            yield from page.results
+
+    def tracks(
+        self, where: api.Filter | None = None, during: api.TimeRange | None = None
+    ) -> Iterator[Track]:
+        request = api.QueryTracksRequest(filter=where, time_range=during)
+        for page in self._pages(self.stub.QueryTracks, request):
+            yield from page.tracks
+
+    def path(self, track_id: str) -> Iterator[FrameResult]:
+        """One track's frames, in order."""
+        for page in self._pages(self.stub.GetTrack, api.GetTrackRequest(track_id=track_id)):
+            yield from page.path
+
+    def _call(self, method: Callable[..., T], request: object) -> T:
+        with plain_errors(self._server):
+            return method(request, timeout=CALL_SECONDS)
+
+    def _pages(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
+        request.page_size = MAX_PAGE_SIZE
+        while True:
+            page = self._call(method, request)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token

@@ -1,0 +1,31 @@
+"""The tensors that go into and come out of the network. Needs only numpy.
+
+A cell is a square of STRIDE pixels. The input is uint8 (batch, rows, columns, STRIDE**2): each
+cell's pixels as channels. The output is float32 (batch, rows, columns, 5): the logit that a target
+is centred near the cell, the centre's offset (x, y) from the cell's, and the log of its (width,
+height), all in cells.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+STRIDE = 4
+# The coarsest feature map's stride: a picture is padded to a multiple of it.
+ALIGNMENT = 16
+# The input value for "the same as its surroundings".
+MID_GREY = 128
+
+
+def to_cells(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Rearranges a picture of any size into (rows, columns, STRIDE**2)."""
+    height, width = picture.shape
+    if height % ALIGNMENT or width % ALIGNMENT:
+        margins = ((0, -height % ALIGNMENT), (0, -width % ALIGNMENT))
+        picture = np.pad(picture, margins, constant_values=MID_GREY)
+    rows, columns = picture.shape[0] // STRIDE, picture.shape[1] // STRIDE
+    # A cell's line is four bytes; moving it as one word is several times faster.
+    lines = np.ascontiguousarray(picture).view(np.uint32).reshape(rows, STRIDE, columns)
+    cells = np.empty((rows, columns, STRIDE), np.uint32)
+    for line in range(STRIDE):
+        cells[:, :, line] = lines[:, line]
+    return cells.view(np.uint8)

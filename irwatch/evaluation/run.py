@@ -1,0 +1,52 @@
+"""Runs the pipeline over labelled files, and scores it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from irwatch.errors import BadInputError
+from irwatch.evaluation.clips import match_clip, score_clips
+from irwatch.evaluation.stills import CURVE_MIN_SCORE, score_stills
+from irwatch.files import files_in, require
+from irwatch.labels import LabelledStill, boxes_of, read_coco, read_mot
+from irwatch.pipeline import Pipeline
+from irwatch.progress import with_progress
+from irwatch.sources.images import images_in, read_image
+from irwatch.sources.video import VIDEO_SUFFIXES, VideoFile
+
+Row = dict[str, str | float | None]
+
+
+def evaluate(
+    pipeline: Pipeline, paths: Sequence[Path], backgrounds: Sequence[Path] = ()
+) -> Iterator[Row]:
+    """A row for each COCO file, each folder of backgrounds, each clip, and all the clips together."""
+    stills = {path: read_coco(path) for path in paths if path.suffix.lower() == ".json"}
+    videos = [video for path in paths if path not in stills for video in _videos_in(path)]
+    labels = [read_mot(video) for video in videos]  # Before the long part, in case one is bad.
+    stills |= {
+        path: [LabelledStill(each, boxes_of([])) for each in images_in(path)]
+        for path in backgrounds
+    }
+
+    for path, group in stills.items():
+        shown = with_progress(group, path.name, len(group))
+        found = (
+            (still.boxes, pipeline.detect(read_image(still.path), CURVE_MIN_SCORE))
+            for still in shown
+        )
+        yield {"name": str(path), **score_stills(found)}
+    matches = []
+    for path, truth in with_progress(zip(videos, labels, strict=True), "clips", len(videos)):
+        with VideoFile(path) as video:
+            matches.append(match_clip(truth, pipeline.track(path.stem, video.pictures())))
+    if matches:
+        names = [*(video.stem for video in videos), "all clips"]
+        for name, figures in zip(names, score_clips(matches), strict=True):
+            yield {"name": name, **figures}
+
+
+def _videos_in(path: Path) -> list[Path]:
+    videos = files_in(path, VIDEO_SUFFIXES) if require(path).is_dir() else [path]
+    if not videos:
+        raise BadInputError(f"{path} holds no videos; for stills, name their COCO file")
+    return videos

@@ -1,0 +1,42 @@
+"""Small helpers for files."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from irwatch.errors import NotFoundError
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft's path, which replaces `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def files_in(folder: Path, suffixes: frozenset[str]) -> list[Path]:
+    """A folder's visible files of these kinds, with 2.png before 10.png."""
+    found = [
+        path
+        for path in folder.iterdir()
+        if path.suffix.lower() in suffixes and not path.name.startswith(".") and path.is_file()
+    ]
+    return sorted(sorted(found), key=_natural_order)
+
+
+def _natural_order(path: Path) -> list[int | str]:
+    parts = re.split(r"([0-9]+)", path.stem.lower())
+    return [int(part) if odd % 2 else part for odd, part in enumerate(parts)]
+
+
+def require(path: Path) -> Path:
+    if not path.exists():
+        raise NotFoundError(f"{path} does not exist")
+    return path

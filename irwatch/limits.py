@@ -1,0 +1,34 @@
+"""Bounds on what a user may bring. docs/api.md lists them."""
+
+from irwatch.errors import BadInputError, LimitError
+
+MAX_SIDE = 8192
+MAX_PIXELS = 4096 * 4096
+# The largest 16-bit frame, with room for its envelope.
+MAX_MESSAGE_BYTES = 2 * MAX_PIXELS + 2**20
+MAX_CAMERA_ID_LENGTH = 128
+MAX_CAMERAS = 2000
+MAX_POOL_SIZE = 1024
+MAX_CALLS = 2500
+MAX_FILTER_TERMS = MAX_CAMERAS
+MAX_SOURCE_LENGTH = 4096
+MAX_DETECTIONS = 512
+MAX_PAGE_SIZE = 1000
+MAX_CONFIG_BYTES = 2**20
+
+
+def check_frame_size(width: int, height: int) -> None:
+    if width < 1 or height < 1:
+        raise BadInputError(f"a frame of {width}x{height} has no pixels")
+    if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
+        raise LimitError(
+            f"a frame of {width}x{height} is over the limit of {MAX_SIDE} a side "
+            f"and {MAX_PIXELS:,} pixels"
+        )
+
+
+def check_camera_id(camera_id: str) -> None:
+    if not 1 <= len(camera_id) <= MAX_CAMERA_ID_LENGTH:
+        raise BadInputError(f"a camera ID has 1 to {MAX_CAMERA_ID_LENGTH} characters")
+    if not camera_id.isprintable():
+        raise BadInputError(f"the camera ID {camera_id!r} has a control character")

@@ -1,0 +1,1 @@
+"""Non-uniformity correction (NUC): removes what the sensor adds to the scene."""

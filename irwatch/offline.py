@@ -1,0 +1,19 @@
+"""Keeps dependencies from contacting outside addresses.
+
+They read these variables at import, so importing `irwatch` sets them first. Child processes
+inherit them.
+"""
+
+import os
+
+NO_TELEMETRY = {
+    "OPENVINO_TELEMETRY_OPTOUT": "1",
+    "NNCF_CI": "1",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # `ray start` posts one report even when reports are off.
+    "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
+}
+
+
+def disable_telemetry() -> None:
+    os.environ.update(NO_TELEMETRY)

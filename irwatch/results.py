@@ -1,0 +1,58 @@
+"""Builds results, and gives messages the JSON form that the commands print."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from irwatch.v1.types_pb2 import Box, CameraState, Detection, FrameResult
+
+# The detector finds flying targets without telling their kinds apart.
+LABEL = "drone"
+
+
+def make_detection(box: Sequence[float], score: float) -> Detection:
+    x, y, width, height = (round(value, 2) for value in box)
+    return Detection(
+        label=LABEL, score=round(score, 4), box=Box(x=x, y=y, width=width, height=height)
+    )
+
+
+def make_result(
+    camera_id: str, index: int, time_ns: int, detections: Iterable[Detection], blind: bool
+) -> FrameResult:
+    result = FrameResult(camera_id=camera_id, frame_index=index, detections=detections, blind=blind)
+    result.capture_time.FromNanoseconds(time_ns)
+    return result
+
+
+def state_name(state: CameraState.ValueType) -> str:
+    return CameraState.Name(state).removeprefix("CAMERA_STATE_").lower()
+
+
+def format_time(time: Timestamp) -> str:
+    return time.ToDatetime().isoformat(timespec="milliseconds") + "Z"
+
+
+def as_json(message: Message) -> dict[str, Any]:
+    """Unlike protobuf's own JSON, this keeps zeros, and gives 64-bit counts as numbers."""
+    fields = {}
+    for field in message.DESCRIPTOR.fields:
+        value = getattr(message, field.name)
+        if field.is_repeated:
+            fields[field.name] = [_json_value(field, each) for each in value]
+        elif not field.has_presence or message.HasField(field.name):
+            fields[field.name] = _json_value(field, value)
+    if isinstance(message, Detection) and not message.track_id:
+        del fields["track_id"], fields["coasting"]
+    return fields
+
+
+def _json_value(field: FieldDescriptor, value: Any) -> Any:
+    if isinstance(value, Timestamp):
+        return format_time(value)
+    if isinstance(value, Message):
+        return as_json(value)
+    return state_name(value) if field.enum_type is CameraState.DESCRIPTOR else value

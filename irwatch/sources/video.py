@@ -1,0 +1,145 @@
+"""Decodes video. Files and pushed packets take the same path, so they give the same frames."""
+
+import contextlib
+import itertools
+import logging
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import av
+import av.error
+import numpy as np
+
+from irwatch.errors import BadInputError
+from irwatch.files import require
+from irwatch.limits import MAX_PIXELS, check_frame_size
+from irwatch.sources.timeline import DEFAULT_RATE, Picture, timed
+from irwatch.types import SECOND, Pixels
+from irwatch.v1.state_pb2 import Position
+
+log = logging.getLogger(__name__)
+
+SEEK_MARGIN_NS = 10 * SECOND
+VIDEO_SUFFIXES = frozenset(
+    {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".ts", ".mts", ".mpg", ".wmv", ".flv", ".nut"}
+)
+# Only containers that hold their own data: a playlist would open other files and URLs.
+CONTAINERS = "mov,avi,matroska,mpegts,mpeg,mpegvideo,asf,flv,nut,ogg,mxf,h264,hevc,m4v,yuv4mpegpipe"
+
+Packet: TypeAlias = "av.Packet[Any]"  # Generic only in PyAV's type stubs.
+
+
+class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
+    def __init__(self, path: Path) -> None:
+        self.path = require(path)
+        if not path.is_file():
+            raise BadInputError(f"{path} is not a regular file")
+        if path.stat().st_size == 0:
+            raise BadInputError(f"{path} is empty")
+        try:
+            self._container = av.open(
+                f"file:{path}",
+                container_options={"format_whitelist": CONTAINERS, "protocol_whitelist": "file"},
+                options={"max_pixels": str(2 * MAX_PIXELS)},
+                metadata_errors="ignore",
+            )
+        except av.FFmpegError as error:
+            raise BadInputError(f"{path} is not a readable video: {error.strerror}") from None
+        streams = self._container.streams.video
+        if not streams or streams[0].codec_context is None:
+            self._container.close()
+            raise BadInputError(f"{path} has no video that can be decoded")
+        self._stream = streams[0]
+        self.codec = self._stream.codec_context
+        self.rate = float(self._stream.guessed_rate or self._stream.average_rate or DEFAULT_RATE)
+        self.frame_count: int | None = self._stream.frames or None
+
+    def __exit__(self, *_: object) -> None:
+        self._container.close()
+
+    def packets(self) -> Iterator[Packet]:
+        """The video's packets, with their timestamps in nanoseconds."""
+        tick = (self._stream.time_base or 0) * SECOND
+        try:
+            for packet in self._container.demux(self._stream):
+                if packet.size:
+                    packet.pts = None if packet.pts is None else round(packet.pts * tick)
+                    packet.dts = None
+                    packet.time_base = Fraction(1, SECOND)
+                    yield packet
+        except av.FFmpegError as error:
+            log.warning("%s is damaged and ends early: %s", self.path, error.strerror)
+
+    def pictures(self, after: Position | None = None) -> Iterator[Picture]:
+        if self.codec.width:
+            check_frame_size(self.codec.width, self.codec.height)
+        if after is None:
+            return timed(self._decode(self.packets()), self.rate)
+        return timed(self._decode_after(after), self.rate, after)
+
+    def _decode(self, packets: Iterable[Packet]) -> Iterator[tuple[int | None, Pixels]]:
+        return decode_packets(self.codec, packets, str(self.path))
+
+    def _decode_after(self, after: Position) -> Iterator[tuple[int | None, Pixels]]:
+        """Seeks where a timestamp identifies the picture, and otherwise counts from the start."""
+        rest = None if after.irregular else self._seek_past(after.stamp_ns)
+        if rest is not None:
+            yield from rest
+            return
+        with VideoFile(self.path) as again:
+            yield from itertools.islice(again._decode(again.packets()), after.number + 1, None)
+
+    def _seek_past(self, stamp_ns: int) -> Iterator[tuple[int | None, Pixels]] | None:
+        with contextlib.suppress(av.FFmpegError, BadInputError):
+            # Some containers land after the time asked for, so ask for an earlier one.
+            self._container.seek((stamp_ns - SEEK_MARGIN_NS) // 1000)
+            decoded = self._decode(itertools.dropwhile(lambda p: not p.is_keyframe, self.packets()))
+            for stamp, _ in decoded:
+                if stamp is None or stamp >= stamp_ns:
+                    return decoded if stamp == stamp_ns else None
+        return None
+
+
+def decode_packets(
+    codec: av.VideoCodecContext, packets: Iterable[Packet], name: str
+) -> Iterator[tuple[int | None, Pixels]]:
+    """Each picture with its timestamp. Damaged packets are skipped and reported."""
+    codec.thread_count = 1  # Cameras run side by side; frame threads would only add delay.
+    codec.options = {"max_pixels": str(2 * MAX_PIXELS)}  # Decoders count their padding too.
+    good = damaged = 0
+    for packet in _then_flush(packets):
+        try:
+            frames = codec.decode(packet)
+        except av.FFmpegError:
+            damaged += 1
+            continue
+        for frame in frames:
+            good += 1
+            yield frame.pts, luma(frame)
+    if not good:
+        raise BadInputError(f"{name} holds no frame that can be decoded")
+    if damaged:
+        log.warning("%s: skipped %d damaged packets", name, damaged)
+
+
+def _then_flush(packets: Iterable[Packet]) -> Iterator["Packet | None"]:
+    yield from packets
+    yield None
+
+
+def luma(frame: av.VideoFrame) -> Pixels:
+    """The brightness plane, bit for bit: converting YUV to grey would rescale it."""
+    check_frame_size(frame.width, frame.height)
+    layout = frame.format
+    first, *others = layout.components
+    deep = first.bits > 8
+    own_plane = first.is_luma and all(other.plane != first.plane for other in others)
+    if not own_plane or layout.has_palette or not 8 <= first.bits <= 16:
+        frame = frame.reformat(format="gray16le" if deep else "gray")
+    plane = frame.planes[0]
+    kind = np.dtype((">u2" if frame.format.is_big_endian else "<u2") if deep else "u1")
+    rows = np.frombuffer(plane, kind).reshape(frame.height, -1)[:, : frame.width]
+    pixels: Pixels = np.ascontiguousarray(rows, kind.newbyteorder("="))
+    return pixels

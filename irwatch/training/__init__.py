@@ -1,0 +1,1 @@
+"""Trains and exports detectors. `step` needs only torch and numpy."""

@@ -1,0 +1,35 @@
+"""What to train on, and for how long."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from irwatch import defaults
+from irwatch.config import Section, read_yaml, validate
+from irwatch.detect.store import SHIPPED
+
+DEFAULT_RECIPE = SHIPPED / defaults.MODEL / "recipe.yaml"
+
+
+class DataSet(Section):
+    # COCO label files; videos with MOTChallenge text beside them; or stills without targets.
+    kind: Literal["coco", "mot", "backgrounds"]
+    files: str  # A glob under the data folder.
+    hold_out: list[str] = []  # Globs of image or video names that are kept for validation.
+    weight: PositiveFloat = 1  # Its share of the crops, relative to the other sets.
+    every: PositiveInt = 1  # Use one video frame in this many.
+    tight_boxes: bool = True  # Loose boxes teach only the centre.
+
+
+class Recipe(Section):
+    sets: list[DataSet] = Field(min_length=1)
+    steps: PositiveInt = 40_000
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat = 4e-3
+    widths: tuple[PositiveInt, PositiveInt, PositiveInt] = (32, 48, 64)
+    seed: int = Field(0, ge=0)
+
+
+def read_recipe(path: Path) -> Recipe:
+    return validate(Recipe, read_yaml(path), path)

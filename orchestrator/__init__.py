@@ -1,0 +1,1 @@
+"""Runs the service: its processes, its gRPC front end, its history and its command line."""

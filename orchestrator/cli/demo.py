@@ -1,0 +1,114 @@
+"""`irwatch demo`: a real service, simulated cameras, and a subscriber that draws their tracks."""
+
+import contextlib
+import math
+import sys
+import tempfile
+import threading
+import time
+from collections import deque
+from pathlib import Path
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.live import Live
+from rich.panel import Panel
+from rich.text import Text
+
+from irwatch.client import Client
+from irwatch.errors import IrwatchError
+from irwatch.results import as_json
+from irwatch.simulation.scene import SceneSettings
+from irwatch.v1.types_pb2 import Detection, FrameResult
+from orchestrator.cli.output import print_records, print_results
+from orchestrator.keeper import until_signalled
+from orchestrator.service import running_service
+from orchestrator.settings import Settings
+
+NAMES = ("north", "east", "south", "west")
+COLOURS = ("green", "yellow", "cyan", "magenta")
+MAP_COLUMNS, MAP_ROWS = 35, 6
+LISTED_TRACKS = 3
+TRAIL_FRAMES = 100
+SCENE = SceneSettings()
+
+Views = dict[str, deque[FrameResult]]
+
+
+def run_demo(cameras: int, seconds: float) -> None:
+    print("Starting Ray, Redis and the workers...", file=sys.stderr)
+    with until_signalled(), contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="irwatch-demo-")))
+        settings, tend = stack.enter_context(running_service(Settings(data_dir=folder, port=0)))
+        client = stack.enter_context(Client(settings.address, retry_seconds=0))
+        print(
+            f"Serving on {settings.address}; try `irwatch watch --server {settings.address}`.",
+            file=sys.stderr,
+        )
+        views: Views = {}
+        for number in range(cameras):
+            name = NAMES[number] if number < len(NAMES) else f"camera-{number + 1}"
+            client.add_camera(
+                name, f"sim:{number}?drones={1 + number % LISTED_TRACKS}", realtime=True
+            )
+            views[name] = deque(maxlen=TRAIL_FRAMES)
+        threading.Thread(target=_subscribe, args=(client, views), daemon=True).start()
+
+        console = Console()
+        end = time.monotonic() + (seconds or math.inf)
+        with (
+            contextlib.suppress(KeyboardInterrupt),
+            Live(console=console, auto_refresh=False, transient=not console.is_terminal) as live,
+        ):
+            while time.monotonic() < end:
+                time.sleep(0.1 if console.is_terminal else 1)
+                tend()
+                if console.is_terminal:
+                    live.update(
+                        Columns([_panel(name, list(view)) for name, view in views.items()]),
+                        refresh=True,
+                    )
+                else:
+                    print_results([view[-1] for view in views.values() if view], json_lines=False)
+        print()
+        print_records(
+            [*map(as_json, client.cameras()), *map(as_json, client.tracks())], json_lines=False
+        )
+
+
+def _subscribe(client: Client, views: Views) -> None:
+    with contextlib.suppress(IrwatchError):  # The demo has ended.
+        for response in client.subscribe(include_empty=True):
+            if response.HasField("result") and response.result.camera_id in views:
+                views[response.result.camera_id].append(response.result)
+
+
+def _panel(name: str, results: list[FrameResult]) -> Panel:
+    """A map of the picture with each track's trail, above a list of the tracks."""
+    current = results[-1].detections[:LISTED_TRACKS] if results else []
+    colours = {each.track_id: colour for each, colour in zip(current, COLOURS, strict=False)}
+    grid = [[Text(" ")] * MAP_COLUMNS for _ in range(MAP_ROWS)]
+    trails = [
+        (each, "·") for result in results for each in result.detections if each.track_id in colours
+    ]
+    for each, mark in trails + [(each, "◆") for each in current]:
+        column, row = _cell(each)
+        grid[row][column] = Text(mark, colours[each.track_id])
+    lines = [Text("").join(row) for row in grid]
+    for each in current:
+        speed = math.hypot(each.velocity.x, each.velocity.y)
+        lines.append(
+            Text(
+                f"◆ {each.track_id[:6]} {each.label} {each.score:.2f} {speed:4.0f} px/s",
+                colours[each.track_id],
+            )
+        )
+    lines += [Text("")] * (LISTED_TRACKS - len(current))
+    title = f"{name}, frame {results[-1].frame_index}" if results else f"{name}, starting"
+    return Panel(Text("\n").join(lines), title=title, width=MAP_COLUMNS + 4)
+
+
+def _cell(detection: Detection) -> tuple[int, int]:
+    column = int(detection.box.x / SCENE.width * MAP_COLUMNS)
+    row = int(detection.box.y / SCENE.height * MAP_ROWS)
+    return min(max(column, 0), MAP_COLUMNS - 1), min(max(row, 0), MAP_ROWS - 1)

@@ -1,0 +1,153 @@
+"""Commands that need no service."""
+
+import contextlib
+import itertools
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from irwatch import defaults
+from irwatch.errors import BadInputError, IrwatchError
+from irwatch.results import make_detection, make_result
+from irwatch.v1.types_pb2 import FrameResult
+from orchestrator.cli.options import Json, MinScore, Model, Nuc
+from orchestrator.cli.output import print_results
+from orchestrator.entry import error_line
+
+if TYPE_CHECKING:
+    from irwatch.pipeline import Pipeline
+
+app = Typer()
+
+
+@app.command()
+def track(
+    sources: Annotated[list[str], Argument(help="Videos, folders of frames, or sim:SEED.")],
+    model: Model = defaults.MODEL,
+    nuc: Nuc = defaults.NUC,
+    render: Annotated[
+        Path | None, Option(metavar="OUT.mp4", help="Also draw the tracks on a video.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Track drones in one process. Each source is one camera."""
+    from irwatch.pipeline import Pipeline
+    from irwatch.sources.source import camera_id_of
+
+    if render and len(sources) > 1:
+        raise BadInputError("--render takes one source")
+    if render and render.resolve() == Path(sources[0]).resolve():
+        raise BadInputError(f"{render} is the input; render elsewhere")
+    pipeline, failures = Pipeline(model, nuc), Failures()
+    stems = Counter(map(camera_id_of, sources))
+
+    def results() -> Iterator[FrameResult]:
+        for name in sources:
+            # Two files of one name are told apart by their paths.
+            camera_id = camera_id_of(name) if stems[camera_id_of(name)] == 1 else name
+            with failures.going_on():
+                yield from _track_source(pipeline, name, camera_id, render)
+
+    print_results(results(), json)
+    failures.exit()
+
+
+def _track_source(
+    pipeline: "Pipeline", name: str, camera_id: str, render: Path | None
+) -> Iterator[FrameResult]:
+    from irwatch.progress import with_progress
+    from irwatch.render import rendered
+    from irwatch.sources.source import open_source
+
+    with open_source(name) as source:
+        # On a terminal the results themselves show the progress.
+        pictures = with_progress(
+            source.pictures(), camera_id, source.frame_count, bar=not sys.stdout.isatty()
+        )
+        if render is None:
+            yield from pipeline.track(camera_id, pictures)
+        else:
+            tracked, drawn = itertools.tee(pictures)
+            yield from rendered(
+                zip(drawn, pipeline.track(camera_id, tracked), strict=True), render, source.rate
+            )
+
+
+@app.command()
+def detect(
+    images: Annotated[list[Path], Argument(help="Images, or folders of them.")],
+    min_score: MinScore = defaults.MIN_SCORE,
+    model: Model = defaults.MODEL,
+    nuc: Nuc = defaults.NUC,
+    json: Json = False,
+) -> None:
+    """Find drones in unrelated stills, without tracking."""
+    from irwatch.nuc.blind import is_blind
+    from irwatch.pipeline import Pipeline
+    from irwatch.progress import with_progress
+    from irwatch.sources.images import images_in, read_image
+    from irwatch.sources.source import camera_id_of
+
+    pipeline, failures = Pipeline(model, nuc), Failures()
+    paths = []
+    for image in images:
+        with failures.going_on():
+            paths += images_in(image)
+
+    def results() -> Iterator[FrameResult]:
+        for path in with_progress(paths, "images", len(paths), bar=not sys.stdout.isatty()):
+            with failures.going_on():
+                pixels = read_image(path)
+                found = pipeline.detect(pixels, min_score)
+                detections = map(make_detection, found.boxes.tolist(), found.scores.tolist())
+                yield make_result(
+                    camera_id_of(str(path)),
+                    0,
+                    path.stat().st_mtime_ns,
+                    detections,
+                    is_blind(pixels),
+                )
+
+    print_results(results(), json)
+    failures.exit()
+
+
+@app.command()
+def correct(
+    source: Annotated[
+        Path, Argument(metavar="IN", help="An image, a video or a folder of frames.")
+    ],
+    target: Annotated[Path, Argument(metavar="OUT")],
+    nuc: Nuc = defaults.NUC,
+    model: Annotated[
+        str, Option(help="Accepted as by `track`; no correction depends on it.")
+    ] = defaults.MODEL,
+) -> None:
+    """Correct non-uniformity alone. Size, depth, scale and file names are kept."""
+    from irwatch.nuc.correctors import open_corrector
+    from irwatch.nuc.files import correct_files
+
+    correct_files(source, target, open_corrector(nuc))
+
+
+class Failures:
+    """One bad file is reported, and the others are still processed."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    @contextlib.contextmanager
+    def going_on(self) -> Iterator[None]:
+        try:
+            yield
+        except (IrwatchError, OSError) as error:
+            print(error_line(error), file=sys.stderr)
+            self._count += 1
+
+    def exit(self) -> None:
+        if self._count:
+            raise SystemExit(1)

@@ -1,0 +1,216 @@
+"""Commands that talk to a service."""
+
+import sys
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from irwatch import defaults
+from irwatch.client import Client, Filter, TimeRange
+from irwatch.client.feeds import FileFeed
+from irwatch.errors import BadInputError, ForbiddenError, NotFoundError
+from irwatch.results import as_json, format_time, state_name
+from irwatch.v1.types_pb2 import FrameResult
+from orchestrator.cli.options import CaFile, Cameras, Json, Labels, MinScore, Server, TokenFile
+from orchestrator.cli.output import print_json, print_records, print_results
+
+app = Typer()
+camera_app = Typer(help="Add, list and remove cameras.", no_args_is_help=True)
+app.add_typer(camera_app, name="camera")
+
+CameraId = Annotated[str, Argument(metavar="ID")]
+TIME_HELP = "ISO 8601, such as 2027-01-02T05:31:00Z; local time if it names no zone."
+
+
+def _connect(server: str, token_file: Path | None, ca_file: Path | None) -> Client:
+    tokens = token_file.read_text("utf-8-sig").split() if token_file else []
+    return Client(server, next(iter(tokens), None), ca_file)
+
+
+@camera_app.command("add")
+def add_camera(
+    camera_id: CameraId,
+    source: Annotated[
+        str, Argument(help="A video or folder under the service's --media-dir, or sim:SEED.")
+    ],
+    realtime: Annotated[bool, Option("--realtime", help="Play at the source's own rate.")] = False,
+    loop: Annotated[bool, Option("--loop", help="Start again at the end.")] = False,
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """Add a camera. It stays across restarts."""
+    with _connect(server, token_file, ca_file) as client:
+        try:
+            camera = client.add_camera(camera_id, source, realtime, loop)
+        except (NotFoundError, ForbiddenError):
+            # Not relative to the media folder; the user may mean this folder.
+            if Path(source).is_absolute() or not Path(source).exists():
+                raise
+            camera = client.add_camera(camera_id, str(Path(source).resolve()), realtime, loop)
+    print_records([as_json(camera)], json)
+
+
+@camera_app.command("list")
+def list_cameras(
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """List the cameras."""
+    with _connect(server, token_file, ca_file) as client:
+        print_records(map(as_json, client.cameras()), json, "No cameras.")
+
+
+@camera_app.command("remove")
+def remove_camera(
+    camera_id: CameraId,
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+) -> None:
+    """Remove a camera. Its history stays."""
+    with _connect(server, token_file, ca_file) as client:
+        client.remove_camera(camera_id)
+
+
+@app.command()
+def push(
+    camera_id: CameraId,
+    file: Annotated[Path, Argument(help="A video, or a folder of frames.")],
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Annotated[bool, Option("--json", help="Print each frame's result.")] = False,
+) -> None:
+    """Stream a local recording in, and wait for every frame's result. An interrupted push resumes."""
+    from irwatch.progress import with_progress
+
+    feed, frames, tracks = FileFeed(file), 0, set()
+    with _connect(server, token_file, ca_file) as client:
+        results = client.push(camera_id, feed)
+        for result in with_progress(results, file.name, feed.frame_count, bar=not json):
+            frames += 1
+            tracks |= {each.track_id for each in result.detections}
+            if json:
+                print_json(as_json(result))
+    earlier = f", after {results.resumed_from} in an earlier push" if results.resumed_from else ""
+    print(f"{camera_id}: {frames} frames{earlier}; {len(tracks)} tracks", file=sys.stderr)
+
+
+@app.command()
+def watch(
+    cameras: Cameras = None,
+    labels: Labels = None,
+    min_score: MinScore = 0,
+    all_frames: Annotated[bool, Option("--all-frames", help="Print empty frames too.")] = False,
+    cursor: Annotated[str, Option(help="Go on after the JSON line that had this cursor.")] = "",
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """Follow live results. Camera states and gaps go to standard error."""
+    where = Filter(camera_ids=cameras, labels=labels, min_score=min_score)
+
+    def results(client: Client) -> Iterator[tuple[str, FrameResult]]:
+        for response in client.subscribe(where, cursor, all_frames):
+            if response.HasField("result"):
+                yield response.cursor, response.result
+            elif response.HasField("camera"):
+                event = response.camera
+                reason = event.reason and f": {event.reason}"
+                print(f"{event.camera_id} is {state_name(event.state)}{reason}", file=sys.stderr)
+            elif response.HasField("gap"):
+                span = f"{format_time(response.gap.start)} to {format_time(response.gap.end)}"
+                print(
+                    f"gap: results from {span} were missed; `irwatch query` has them",
+                    file=sys.stderr,
+                )
+
+    with _connect(server, token_file, ca_file) as client:
+        _check_cameras(client, cameras)
+        if json:
+            for place, result in results(client):
+                print_json(as_json(result) | {"cursor": place})
+        else:
+            print_results((result for _, result in results(client)), json_lines=False)
+
+
+def _check_cameras(client: Client, cameras: list[str] | None) -> None:
+    """A misspelt camera must not pass for a clear sky. It may yet be added, so this only warns."""
+    for name in sorted(set(cameras or []) - {camera.camera_id for camera in client.cameras()}):
+        print(f"note: there is no camera {name!r} at present", file=sys.stderr)
+
+
+@app.command()
+def query(
+    cameras: Cameras = None,
+    labels: Labels = None,
+    min_score: MinScore = 0,
+    since: Annotated[str | None, Option(help=TIME_HELP)] = None,
+    until: Annotated[str | None, Option(help=TIME_HELP)] = None,
+    tracks: Annotated[
+        bool, Option("--tracks", help="A line for each track rather than each frame.")
+    ] = False,
+    track: Annotated[str | None, Option(metavar="ID", help="This track's whole path.")] = None,
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """Print stored detections or tracks, following every page."""
+    if track and (cameras or labels or min_score or since or until or tracks):
+        raise BadInputError("--track takes no other filter")
+    where = Filter(camera_ids=cameras, labels=labels, min_score=min_score)
+    during = TimeRange(start=_parse_time(since), end=_parse_time(until))
+    with _connect(server, token_file, ca_file) as client:
+        _check_cameras(client, cameras)
+        if tracks:
+            print_records(map(as_json, client.tracks(where, during)), json, "No tracks.")
+        else:
+            print_results(client.path(track) if track else client.detections(where, during), json)
+
+
+def _parse_time(text: str | None) -> datetime | None:
+    try:
+        return None if text is None else datetime.fromisoformat(text.strip().upper()).astimezone()
+    except (ValueError, OverflowError):
+        raise BadInputError(f"{text!r} is not a time; use {TIME_HELP}") from None
+
+
+@app.command()
+def status(
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """Show the cameras, the workers and the nodes. Fails until the service is ready."""
+    with _connect(server, token_file, ca_file) as client:
+        report = as_json(client.status())
+    problems = [{"problem": problem} for problem in report["problems"]]
+    print_records(
+        [report] if json else report["cameras"] + report["workers"] + report["nodes"] + problems,
+        json,
+    )
+
+
+@app.command()
+def scale(
+    stage: Annotated[str, Argument(help="decode, nuc, detect or track.")],
+    size: Annotated[str, Argument(metavar="N", help="Workers in the whole cluster, or `auto`.")],
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+) -> None:
+    """Fix the size of a stage's pool, or let it follow the load again."""
+    if size != "auto" and not (size.isdecimal() and len(size) < 10):
+        raise BadInputError(f"the size is a number or `auto`, not {size!r}")
+    with _connect(server, token_file, ca_file) as client:
+        client.scale(stage, None if size == "auto" else int(size))

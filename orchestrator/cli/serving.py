@@ -1,0 +1,161 @@
+"""Commands that run the service or a part of it."""
+
+import logging
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from irwatch import defaults
+from irwatch.errors import BadInputError
+from orchestrator.cli.options import MODEL_HELP, NUC_HELP
+
+log = logging.getLogger(__name__)
+
+app = Typer()
+
+Config = Annotated[Path | None, Option(help="A YAML file of settings. Options override it.")]
+Host = Annotated[str | None, Option(help="The address to serve on.", show_default="127.0.0.1")]
+Port = Annotated[int | None, Option(help="The gRPC port.", show_default=str(defaults.PORT))]
+HttpPort = Annotated[int | None, Option(help="Also answer /healthz and /readyz on this port.")]
+Credentials = Annotated[
+    Path | None, Option(help="A folder from `irwatch credentials`: turns on TLS and tokens.")
+]
+RedisUrl = Annotated[
+    str | None, Option(envvar="IRWATCH_REDIS_URL", help="An existing durable Redis.")
+]
+ClusterIp = Annotated[str | None, Option(help="This machine's address among the cluster's nodes.")]
+ClusterTls = Annotated[
+    bool | None, Option("--cluster-tls", help="Encrypt Ray and Redis between nodes.")
+]
+Cpus = Annotated[int | None, Option(help="Cores for this machine's workers.", show_default="all")]
+Gpus = Annotated[int | None, Option(help="GPUs for this machine's workers.", show_default="all")]
+
+TEND_SECONDS = 0.2
+
+
+@app.command()
+def serve(
+    config: Config = None,
+    data_dir: Annotated[
+        Path | None, Option(help="History and cameras.", show_default="~/.local/share/irwatch")
+    ] = None,
+    media_dir: Annotated[
+        Path | None, Option(help="The files that cameras may read.", show_default="DATA_DIR/media")
+    ] = None,
+    host: Host = None,
+    port: Port = None,
+    http_port: HttpPort = None,
+    credentials: Credentials = None,
+    model: Annotated[str | None, Option(help=MODEL_HELP)] = None,
+    nuc: Annotated[str | None, Option(help=NUC_HELP)] = None,
+    ray_address: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="An existing Ray cluster.")
+    ] = None,
+    redis_url: RedisUrl = None,
+    frame_redis_url: Annotated[
+        str | None, Option(envvar="IRWATCH_FRAME_REDIS_URL", help="An existing Redis for frames.")
+    ] = None,
+    cluster_ip: ClusterIp = None,
+    cluster_tls: ClusterTls = None,
+    cpus: Cpus = None,
+    gpus: Gpus = None,
+) -> None:
+    """Run the service. It starts its own Ray and Redis unless it is given them."""
+    options = dict(locals())
+    from orchestrator.keeper import until_signalled
+    from orchestrator.service import running_service
+    from orchestrator.settings import load_settings
+
+    with (
+        until_signalled(),
+        running_service(load_settings(options.pop("config"), **options)) as (settings, tend),
+    ):
+        log.info("ready on %s", settings.address)
+        while True:
+            time.sleep(TEND_SECONDS)
+            tend()
+
+
+@app.command()
+def demo(
+    cameras: Annotated[int, Option(min=1, max=16, help="How many simulated cameras.")] = 4,
+    seconds: Annotated[float, Option(min=0, help="How long to watch; 0 is until Ctrl-C.")] = 20,
+) -> None:
+    """Run the whole system on simulated cameras, and show their tracks live."""
+    from orchestrator.cli.demo import run_demo
+
+    run_demo(cameras, seconds)
+
+
+@app.command()
+def node(
+    ray_address: Annotated[str, Argument(metavar="HOST:PORT", help="The head's Ray.")],
+    cluster_ip: ClusterIp,
+    credentials: Credentials,
+    cluster_tls: ClusterTls = None,
+    cpus: Cpus = None,
+    gpus: Gpus = None,
+) -> None:
+    """Lend this machine to a service's cluster, and join again whenever the head comes back."""
+    options = dict(locals())
+    from orchestrator.keeper import Child, Keeper, runtime_folder, until_signalled
+    from orchestrator.ray_runtime import ray_command, ray_environment
+    from orchestrator.settings import load_settings
+    from workers.children import free_port, redis_program
+
+    settings = load_settings(None, **options)
+    redis_program()
+    free_port(settings.cluster_ip)
+    with until_signalled(), runtime_folder() as folder, Keeper() as keeper:
+        keeper.start(
+            Child(
+                "Ray", ray_command(settings, folder, None), ray_environment(settings), gently=False
+            )
+        )
+        while True:
+            time.sleep(TEND_SECONDS)
+            keeper.restart_the_dead()
+
+
+@app.command()
+def frontend(
+    config: Config = None,
+    redis_url: RedisUrl = None,
+    host: Host = None,
+    port: Port = None,
+    http_port: HttpPort = None,
+    credentials: Credentials = None,
+    head: Annotated[
+        str | None, Option(metavar="IP", help="The head's --cluster-ip, instead of --redis-url.")
+    ] = None,
+    cluster_tls: ClusterTls = None,
+) -> None:
+    """Run one more gRPC front end for a running service."""
+    options = dict(locals())
+    from orchestrator.frontend.server import run_front_end
+    from orchestrator.settings import load_settings
+
+    settings = load_settings(options.pop("config"), cluster_ip=options.pop("head"), **options)
+    url = settings.redis_url or settings.cluster_redis_url
+    if not url:
+        raise BadInputError("name the service with --head or --redis-url")
+    run_front_end(settings.model_copy(update={"redis_url": url}))
+
+
+@app.command("credentials")
+def new_credentials(
+    folder: Annotated[Path, Argument(help="A new folder.")],
+    hosts: Annotated[
+        list[str] | None,
+        Option("--host", help="A name or address that the certificate is for; may be repeated."),
+    ] = None,
+) -> None:
+    """Make the TLS certificate, the tokens and the cluster's secrets."""
+    import socket
+
+    from orchestrator.credentials import make_credentials
+
+    make_credentials(folder, hosts or [socket.gethostname()])
+    print(f"Serve with --credentials {folder}. Give clients ca.pem, and read.token or admin.token.")

@@ -1,0 +1,32 @@
+"""What every irwatch process does around its main function."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+
+from irwatch.errors import IrwatchError
+
+
+def run_main(main: Callable[[], object]) -> None:
+    """Logs to standard error, and turns an expected failure into one line and status 1."""
+    # A frame is too small to gain from these libraries' thread pools, which spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    for package in ("irwatch", "workers", "orchestrator", "__main__"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        main()
+    except (IrwatchError, OSError) as error:
+        sys.exit(error_line(error))
+
+
+def error_line(error: Exception) -> str:
+    text = (
+        f"{error.filename}: {error.strerror}"
+        if isinstance(error, OSError) and error.filename
+        else str(error)
+    )
+    return f"irwatch: {' '.join(text.split())}"

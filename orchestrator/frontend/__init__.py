@@ -1,0 +1,1 @@
+"""The gRPC front end. It keeps no state, so any number can serve one cluster."""

@@ -1,0 +1,1 @@
+"""What exists once in a service: the history, and the list of cameras."""

@@ -1,0 +1,187 @@
+"""Adds and removes cameras, and hands them to Push calls."""
+
+import secrets
+import threading
+import time
+from typing import NoReturn
+
+from irwatch import limits
+from irwatch.errors import BadInputError, DuplicateError, LimitError, NotFoundError
+from irwatch.sources.pushed import CODECS
+from irwatch.sources.source import confine, open_source
+from irwatch.sources.timeline import DEFAULT_RATE
+from irwatch.types import SECOND
+from irwatch.v1 import service_pb2 as api
+from irwatch.v1 import types_pb2 as types
+from irwatch.v1.streams_pb2 import CameraSpec, PushSession
+from orchestrator.head.history import History
+from orchestrator.settings import Settings
+from workers.ledger import (
+    CAMERAS,
+    SESSION_SECONDS,
+    CameraRecord,
+    Ledger,
+    Outcome,
+    camera_hash,
+    pusher_key,
+)
+
+# A pushed feed's size is not known when it is placed.
+TYPICAL_PIXELS = 640 * 512
+LATEST_START_SECONDS = 7_258_118_400  # The year 2200: nanoseconds overflow in 2262.
+
+
+class Registry:
+    def __init__(
+        self, settings: Settings, ledger: Ledger, history: History, lock: threading.Lock
+    ) -> None:
+        """`lock` guards the history, and makes each change here one step."""
+        self._media, self._ledger, self._history, self._lock = settings.media, ledger, history, lock
+
+    def add(self, request: api.AddCameraRequest) -> api.AddCameraResponse:
+        limits.check_camera_id(request.camera_id)
+        if len(request.source) > limits.MAX_SOURCE_LENGTH:
+            raise LimitError(f"a source has at most {limits.MAX_SOURCE_LENGTH} characters")
+        spec = CameraSpec(camera_id=request.camera_id, realtime=request.realtime, loop=request.loop)
+        try:
+            spec.source = confine(request.source, self._media)
+            with open_source(spec.source) as source:
+                spec.frame_rate = source.rate
+                spec.frame_pixels = next(source.pictures()).pixels.size
+        except OSError as error:
+            raise BadInputError(f"cannot read {request.source}: {error.strerror}") from None
+        with self._lock:
+            if self._ledger.key_of(spec.camera_id):
+                raise DuplicateError(f"the camera {spec.camera_id!r} already exists")
+            record = self._create(spec)
+        self._ledger.wake_supervisor()
+        return api.AddCameraResponse(camera=record.as_camera())
+
+    def remove(self, request: api.RemoveCameraRequest) -> api.RemoveCameraResponse:
+        with self._lock:
+            record = self._stop(self._find(request.camera_id) or _unknown(request.camera_id))
+            self._history.note_removal(request.camera_id, record.read_until, record.time_ns)
+            self._ledger.commit(
+                [Outcome(record.as_lease(), types.CAMERA_STATE_DOWN, "it was removed")]
+            )
+            change = self._ledger.redis.pipeline()
+            change.hdel(CAMERAS, request.camera_id).delete(camera_hash(record.key)).execute()
+        self._ledger.wake_supervisor()
+        return api.RemoveCameraResponse()
+
+    def open_push(self, request: api.PushOpen) -> PushSession:
+        spec = _pushed_spec(request)
+        reconnecting = bool(request.cursor)
+        # A client that has just died holds its camera until the session expires.
+        deadline = time.monotonic() + SESSION_SECONDS
+        while not reconnecting and self._is_pushed(spec.camera_id) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        with self._lock:
+            record = self._find(spec.camera_id)
+            if record is None:
+                record = _unknown(spec.camera_id) if reconnecting else self._create(spec)
+            elif record.spec.source:
+                raise DuplicateError(
+                    f"the camera {spec.camera_id!r} already reads {record.spec.source}"
+                )
+            else:
+                record = self._take_over(record, spec, reconnecting)
+            session = secrets.token_hex(8)
+            self._ledger.commit([Outcome(record.as_lease(), types.CAMERA_STATE_STARTING)])
+            change = self._ledger.redis.pipeline()
+            change.hincrby(camera_hash(record.key), "epoch")
+            change.set(pusher_key(record.key), session, ex=SESSION_SECONDS).execute()
+        self._ledger.wake_supervisor()
+        return PushSession(key=record.key, session=session)
+
+    def _take_over(
+        self, record: CameraRecord, spec: CameraSpec, reconnecting: bool
+    ) -> CameraRecord:
+        same = bool(spec.recording_id) and spec.recording_id == record.spec.recording_id
+        if reconnecting and not same:
+            raise DuplicateError(f"{spec.camera_id!r} has had another recording since that cursor")
+        if record.session and not reconnecting:
+            raise DuplicateError(f"another client is pushing to {spec.camera_id!r}")
+        record = self._stop(record)
+        fields: dict[str, object] = {}
+        if same and (reconnecting or record.state != types.CAMERA_STATE_FINISHED):
+            spec.first_index, spec.start_ns = record.spec.first_index, record.spec.start_ns
+        else:
+            _follow_on(spec, record.read_until, record.time_ns)
+            fields = {"next": spec.first_index, "checkpoint": b""}
+        fields["spec"] = spec.SerializeToString()
+        self._ledger.redis.hset(camera_hash(record.key), mapping=fields)
+        return record
+
+    def _create(self, spec: CameraSpec) -> CameraRecord:
+        if self._ledger.redis.hlen(CAMERAS) >= limits.MAX_CAMERAS:
+            raise LimitError(f"the service already has its limit of {limits.MAX_CAMERAS} cameras")
+        _follow_on(spec, *self._history.end_of(spec.camera_id))
+        key = secrets.token_hex(8)
+        fields = {
+            "spec": spec.SerializeToString(),
+            "state": types.CAMERA_STATE_STARTING,
+            **dict.fromkeys(["reason", "checkpoint"], b""),
+            **dict.fromkeys(["origin", "next", "read"], spec.first_index),
+            **{"epoch": 1, "ended": 0, "done": 0, "time": 0},
+        }
+        change = self._ledger.redis.pipeline()
+        change.hset(camera_hash(key), mapping=fields).hset(CAMERAS, spec.camera_id, key).execute()
+        return self._ledger.camera(key) or _unknown(spec.camera_id)
+
+    def _stop(self, record: CameraRecord) -> CameraRecord:
+        """Fences off the camera's workers, and returns its books as they then stand."""
+        change = self._ledger.redis.pipeline()
+        change.hincrby(camera_hash(record.key), "epoch").delete(pusher_key(record.key)).execute()
+        return self._ledger.camera(record.key) or _unknown(record.spec.camera_id)
+
+    def _find(self, camera_id: str) -> CameraRecord | None:
+        key = self._ledger.key_of(camera_id)
+        return self._ledger.camera(key) if key else None
+
+    def _is_pushed(self, camera_id: str) -> bool:
+        record = self._find(camera_id)
+        return bool(record and record.session)
+
+
+def _unknown(camera_id: str) -> NoReturn:
+    raise NotFoundError(f"no camera {camera_id[: limits.MAX_CAMERA_ID_LENGTH]!r}")
+
+
+def _follow_on(spec: CameraSpec, next_index: int, last_ns: int) -> None:
+    """A recording that ran flat out has times in the future. The next one starts after them."""
+    spec.first_index = next_index
+    if not spec.start_ns:
+        spec.start_ns = max(
+            time.time_ns(), 0 if spec.realtime else last_ns + round(SECOND / spec.frame_rate)
+        )
+
+
+def _pushed_spec(request: api.PushOpen) -> CameraSpec:
+    limits.check_camera_id(request.camera_id)
+    if len(request.recording_id) > limits.MAX_CAMERA_ID_LENGTH:
+        raise BadInputError(f"a recording ID has at most {limits.MAX_CAMERA_ID_LENGTH} characters")
+    if request.frame_rate and not 0.001 <= request.frame_rate <= 100_000:
+        raise BadInputError(
+            f"a frame rate lies between 0.001 and 100,000, not at {request.frame_rate}"
+        )
+    if not (
+        0 <= request.start_time.seconds < LATEST_START_SECONDS
+        and 0 <= request.start_time.nanos < SECOND
+    ):
+        raise BadInputError("the start time lies between the years 1970 and 2200")
+    if request.HasField("video") and request.video.codec not in CODECS:
+        raise BadInputError(
+            f"the codec is one of {', '.join(CODECS)}, not {request.video.codec[:40]!r}"
+        )
+    if len(request.video.extradata) > 2**16:
+        raise LimitError("a codec's extradata has at most 65,536 bytes")
+    return CameraSpec(
+        camera_id=request.camera_id,
+        realtime=request.live,
+        start_ns=request.start_time.ToNanoseconds(),
+        frame_rate=request.frame_rate or DEFAULT_RATE,
+        frame_pixels=TYPICAL_PIXELS,
+        recording_id=request.recording_id,
+        video=request.video,
+    )

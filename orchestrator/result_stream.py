@@ -1,0 +1,69 @@
+"""Reads the durable stream of results."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from irwatch.errors import BadInputError
+from irwatch.v1.types_pb2 import CameraEvent, FrameResult
+from workers.connection import BLOCK_MS
+from workers.ledger import LAST_RESULT, RESULTS
+
+BATCH_SIZE = 1000
+
+
+class Cursor(NamedTuple):
+    """A place in the stream: an entry's ID."""
+
+    milliseconds: int
+    sequence: int
+
+    def __str__(self) -> str:
+        return f"{self.milliseconds}-{self.sequence}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Cursor":
+        match = re.fullmatch(r"([0-9]{1,15})-([0-9]{1,15})", text)
+        if not match:
+            raise BadInputError(f"{text[:40]!r} is not a cursor from this service")
+        return cls(int(match[1]), int(match[2]))
+
+
+START = Cursor(0, 0)
+
+
+@dataclass(frozen=True)
+class Entry:
+    cursor: Cursor
+    previous: Cursor
+    epoch: int
+    message: FrameResult | CameraEvent
+    ends_source: bool  # A repeat of the camera's last event, for the Push call that fed it.
+
+
+def read_after(client: Any, cursor: Cursor, wait: bool) -> list[Entry]:
+    reply = client.xread({RESULTS: str(cursor)}, BATCH_SIZE, BLOCK_MS if wait else None)
+    return [_entry(*each) for each in reply[0][1]] if reply else []
+
+
+def newest_cursor(client: Any) -> Cursor:
+    last = client.get(LAST_RESULT)
+    return Cursor.parse(last.decode()) if last else START
+
+
+def checked_cursor(client: Any, text: str) -> Cursor:
+    """A client's cursor. One just past the stream's end is real, if a power cut took the end."""
+    cursor = Cursor.parse(text)
+    if cursor > newest_cursor(client) and cursor.milliseconds > (client.time()[0] + 1) * 1000:
+        raise BadInputError(f"the cursor {text} lies in the future")
+    return cursor
+
+
+def _entry(entry_id: bytes, fields: dict[bytes, bytes]) -> Entry:
+    message: FrameResult | CameraEvent
+    if b"result" in fields:
+        message = FrameResult.FromString(fields[b"result"])
+    else:
+        message = CameraEvent.FromString(fields.get(b"event") or fields[b"end"])
+    cursor, previous = Cursor.parse(entry_id.decode()), Cursor.parse(fields[b"previous"].decode())
+    return Entry(cursor, previous, int(fields[b"epoch"]), message, b"end" in fields)

@@ -1,0 +1,149 @@
+"""`irwatch serve`: the head, and the processes that it keeps beside it."""
+
+import contextlib
+import fcntl
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import psutil
+import redis
+
+from irwatch.detect.store import find_weights, is_shipped
+from irwatch.errors import IrwatchError
+from irwatch.files import require
+from irwatch.nuc.correctors import open_corrector
+from orchestrator.frontend.access import check_access
+from orchestrator.head.head import Head
+from orchestrator.keeper import Child, Keeper, runtime_folder
+from orchestrator.ray_runtime import ray_command, ray_environment
+from orchestrator.settings import Settings
+from workers.children import free_port, redis_command, redis_program, socket_url
+from workers.connection import tcp_settings
+from workers.ledger import STATUS, Ledger
+
+START_SECONDS = 120
+# A child with this exit status has already said what is wrong.
+EXPLAINED = 1
+
+
+@contextlib.contextmanager
+def running_service(settings: Settings) -> Iterator[tuple[Settings, Callable[[], None]]]:
+    """Yields once the service is ready, the settings as resolved, and a function to call often."""
+    settings = _checked(settings)
+    os.umask(0o077)
+    settings.data_dir.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        _lock(stack, settings.data_dir)
+        folder = stack.enter_context(runtime_folder(settings.data_dir / "run"))
+        # Stopped in reverse, so the history takes in the last results before Redis goes.
+        storage = stack.enter_context(Keeper())
+        if not settings.redis_url:
+            url = _start_durable_redis(storage, settings, folder)
+            settings = settings.model_copy(update={"redis_url": url})
+        ledger = Ledger(settings.redis_url)
+        _await(storage, lambda: _answers(ledger, patient=bool(storage.children)), "Redis")
+        stack.enter_context(Head(settings, ledger))
+        ledger.redis.delete(STATUS)
+
+        keeper = stack.enter_context(Keeper())
+        environment = ray_environment(settings)
+        ray = None
+        if not settings.ray_address:
+            address = settings.cluster_ip or "127.0.0.1"
+            port = free_port(address, settings.ray_port if settings.cluster_ip else 0)
+            command = ray_command(settings, folder, port)
+            ray = keeper.start(Child("Ray", command, environment, folder / "ray.log", gently=False))
+            settings = settings.model_copy(update={"ray_address": f"{address}:{port}"})
+        environment |= settings.as_environment()
+        keeper.start(Child("the supervisor", _module("supervisor"), environment, needs=ray))
+        keeper.start(Child("the front end", _module("frontend"), settings.as_environment()))
+        _await(keeper, lambda: bool(ledger.redis.exists(STATUS)), "the workers")
+
+        def tend() -> None:
+            storage.restart_the_dead()
+            keeper.restart_the_dead()
+
+        yield settings, tend
+
+
+def _module(name: str) -> list[str]:
+    return [sys.executable, "-P", "-m", f"orchestrator.{name}"]
+
+
+def _checked(settings: Settings) -> Settings:
+    """Fails on what can be known to be wrong before anything starts."""
+    check_access(settings)
+    open_corrector(settings.nuc)
+    find_weights(settings.model)
+    if settings.media_dir:
+        require(settings.media_dir)
+    if not settings.redis_url or not (settings.frame_redis_url or settings.ray_address):
+        redis_program()
+    resolved: dict[str, object] = {"port": free_port(settings.host, settings.port)}
+    if settings.http_port is not None:
+        resolved["http_port"] = free_port(settings.host, settings.http_port)
+    if not is_shipped(settings.model):  # Workers run in other folders.
+        resolved["model"] = str(find_weights(settings.model))
+    return settings.model_copy(update=resolved)
+
+
+def _lock(stack: contextlib.ExitStack, data_dir: Path) -> None:
+    file = stack.enter_context((data_dir / "lock").open("w"))
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise IrwatchError(f"another irwatch is using {data_dir}") from None
+
+
+def _start_durable_redis(keeper: Keeper, settings: Settings, folder: Path) -> str:
+    store = settings.data_dir / "redis"
+    store.mkdir(exist_ok=True)
+    options: dict[str, object] = {
+        "dir": store,
+        "appendonly": "yes",
+        "appendfsync": "everysec",
+        # If the history stalls, commits stop here rather than the machine running out of memory.
+        "maxmemory": psutil.virtual_memory().total // 4,
+    }
+    if settings.cluster_ip:
+        port = free_port(settings.cluster_ip, settings.redis_port)
+        options |= tcp_settings(settings.cluster_ip, port, settings.cluster_tls_files)
+        options["requirepass"] = settings.redis_password
+    command = redis_command(folder, "durable", options | {"logfile": ""})
+    keeper.start(Child("the durable Redis", command, log_file=folder / "durable.log"))
+    return settings.cluster_redis_url or socket_url(folder, "durable")
+
+
+def _answers(ledger: Ledger, patient: bool) -> bool:
+    try:
+        version = ledger.redis.info("server")["redis_version"]
+        if int(version.partition(".")[0]) < 7:
+            raise IrwatchError(f"irwatch needs Redis 7 or later, not {version}")
+        ledger.check_format()
+    except redis.RedisError as error:
+        if patient or isinstance(error, redis.BusyLoadingError):
+            return False
+        raise IrwatchError(f"cannot use the Redis at --redis-url: {error}") from None
+    return True
+
+
+def _await(keeper: Keeper, is_ready: Callable[[], bool], what: str) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while not is_ready():
+        for child in keeper.children:
+            if child.exit_status == EXPLAINED and not child.log_file:
+                raise SystemExit(EXPLAINED)
+            if child.exit_status is not None:
+                lines = (
+                    child.log_file.read_text(errors="replace").split("\n") if child.log_file else []
+                )
+                last_words = next((line for line in reversed(lines) if line.strip()), "")
+                raise IrwatchError(
+                    f"{child.name} did not start (status {child.exit_status}) {last_words}"
+                )
+        if time.monotonic() > deadline:
+            raise IrwatchError(f"{what} did not start within {START_SECONDS} s")
+        time.sleep(0.05)

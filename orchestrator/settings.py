@@ -1,0 +1,124 @@
+"""The service's settings. docs/service.md describes each key."""
+
+import ipaddress
+import os
+import socket
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
+
+from irwatch import defaults
+from irwatch.config import Section, read_yaml, validate
+from irwatch.errors import BadInputError
+from orchestrator.credentials import Credentials
+from workers.connection import TlsFiles, tcp_url
+
+# Child processes get their settings here: unlike a command line, it is private to the user.
+ENVIRONMENT_KEY = "IRWATCH_SETTINGS"
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+RedisUrl = Annotated[str, Field(pattern=r"^((rediss?|unix)://.+)?$")]
+
+
+class Bounds(Section):
+    min: PositiveInt = 1
+    max: PositiveInt = 64
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min > self.max:
+            raise ValueError("min is greater than max")
+        return self
+
+
+class Retention(Section):
+    days: PositiveFloat = 30
+    gigabytes: PositiveFloat = 10
+    # How many results a subscriber can fall behind before it gets a gap notice.
+    live_results: PositiveInt = 100_000
+
+
+def _default_data_dir() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "irwatch"
+
+
+class Settings(Section):
+    host: str = "127.0.0.1"
+    port: Port = defaults.PORT
+    http_port: Port | None = None
+    data_dir: Folder = Field(default_factory=_default_data_dir)
+    media_dir: Folder | None = None
+    credentials: Folder | None = None
+    model: str = defaults.MODEL
+    nuc: str = defaults.NUC
+    retention: Retention = Retention()
+
+    ray_address: str = Field("", pattern=r"^(|auto|[^/]+:[0-9]{1,5})$")
+    redis_url: RedisUrl = ""
+    frame_redis_url: RedisUrl = ""
+    cluster_ip: str = ""
+    ray_port: Port = 6380
+    redis_port: int = Field(6381, ge=1, le=65535)
+    cluster_tls: bool = False
+    cpus: int | None = Field(None, ge=0)
+    gpus: int | None = Field(None, ge=0)
+    pools: dict[Literal["decode", "nuc", "detect", "track"], Bounds] = {}
+    nodes: Bounds = Bounds()
+
+    @model_validator(mode="after")
+    def _cluster_has_secrets(self) -> Self:
+        if (self.cluster_ip or self.cluster_tls) and not self.credentials:
+            raise ValueError("a cluster needs --credentials; `irwatch credentials` makes them")
+        return self
+
+    @property
+    def media(self) -> Path:
+        return self.media_dir or self.data_dir / "media"
+
+    @property
+    def address(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def cluster_tls_files(self) -> TlsFiles | None:
+        return Credentials(self.credentials).tls if self.cluster_tls and self.credentials else None
+
+    @property
+    def redis_password(self) -> str:
+        return (
+            Credentials(self.credentials).secrets("redis.password")[0] if self.credentials else ""
+        )
+
+    @property
+    def cluster_redis_url(self) -> str:
+        """Where a head at `cluster_ip` has its own durable Redis."""
+        return self.cluster_ip and tcp_url(
+            self.cluster_ip, self.redis_port, self.redis_password, self.cluster_tls_files
+        )
+
+    def as_environment(self) -> dict[str, str]:
+        return {ENVIRONMENT_KEY: self.model_dump_json()}
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls.model_validate_json(os.environ[ENVIRONMENT_KEY])
+
+
+def load_settings(file: Path | None, **options: Any) -> Settings:
+    """The file's settings, overridden by the options that were given."""
+    values = read_yaml(file) if file else {}
+    for key in ("data_dir", "media_dir", "credentials"):
+        if file and isinstance(values.get(key), str):
+            values[key] = file.parent / Path(values[key]).expanduser()
+    given = {key: value for key, value in options.items() if value is not None}
+    return validate(Settings, values | given, file or "serve")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        found = socket.getaddrinfo(host, None)
+    except (OSError, UnicodeError):
+        raise BadInputError(f"the host {host!r} is unknown") from None
+    return all(ipaddress.ip_address(entry[4][0]).is_loopback for entry in found)

@@ -1,0 +1,1 @@
+"""Keeps the Ray actors running, and places the cameras on them."""

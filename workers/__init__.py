@@ -1,0 +1,1 @@
+"""Runs the pipeline's stages as Ray actors joined by Redis streams."""

@@ -1,0 +1,126 @@
+"""The Ray actors. Frames never pass through them: the supervisor only asks how they are."""
+
+import importlib
+import logging
+import os
+import secrets
+import socket
+import tempfile
+import threading
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import ray
+import redis
+
+from irwatch.errors import IrwatchError
+from workers.children import free_port, redis_command, socket_url, spawn
+from workers.connection import TlsFiles, connect, tcp_settings, tcp_url
+from workers.loop import StageLoop, WorkerConfig
+
+log = logging.getLogger(__name__)
+
+# A loop that has not turned for this long is taken for hung.
+HUNG_SECONDS = 60
+REDIS_START_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Health:
+    ready: bool = False
+    failure: str = ""
+    pid: int = 0
+    device: str = ""
+    load: float = 0  # Cores used since the last report.
+    stuck: list[tuple[str, int]] = field(default_factory=list)
+    # A node's frame Redis, for the node's own workers and for everyone else.
+    local_url: str = ""
+    shared_url: str = ""
+
+
+class StageActor:
+    def __init__(self, config: WorkerConfig) -> None:
+        self._loop: StageLoop[Any] | None = None
+        self._failure = ""
+        self._last = (time.monotonic(), time.process_time())
+        # In a thread, so that the actor goes on answering.
+        threading.Thread(target=self._run, args=(config,), daemon=True).start()
+
+    def _run(self, config: WorkerConfig) -> None:
+        try:
+            module = importlib.import_module(f"workers.stages.{config.stage}")
+            self._loop = StageLoop(getattr(module, f"{config.stage.title()}Stage")(config), config)
+            self._loop.run()
+        except (IrwatchError, redis.RedisError) as error:
+            self._failure = str(error)[-300:]
+        except Exception as error:
+            log.exception("the %s worker failed", config.stage)
+            self._failure = repr(error)
+
+    def health(self) -> Health:
+        loop, (then, used) = self._loop, self._last
+        now, using = self._last = (time.monotonic(), time.process_time())
+        if loop is None or self._failure:
+            return Health(failure=self._failure)
+        return Health(
+            ready=True,
+            failure="its loop hangs" if now - loop.last_turn > HUNG_SECONDS else "",
+            pid=os.getpid(),
+            device=loop.stage.device,
+            load=(using - used) / max(now - then, 0.01),
+            stuck=loop.stuck_leases(),
+        )
+
+
+class NodeActor:
+    """Runs its node's frame Redis, which dies with it."""
+
+    def __init__(self, durable_url: str, frames_url: str, tls: TlsFiles | None) -> None:
+        self._redis = None
+        try:
+            connect(durable_url).ping()
+            local_url, shared_url = frames_url, frames_url
+            if not frames_url:
+                networked = not durable_url.startswith("unix:")
+                local_url, shared_url = self._start_redis(networked, tls)
+            _await_redis(local_url)
+            self._health = Health(ready=True, local_url=local_url, shared_url=shared_url)
+        except (IrwatchError, redis.RedisError, OSError) as error:
+            self._health = Health(failure=f"Redis is out of its reach: {error}")
+
+    def _start_redis(self, networked: bool, tls: TlsFiles | None) -> tuple[str, str]:
+        folder = Path(
+            tempfile.mkdtemp(prefix="frames-", dir=ray.get_runtime_context().get_temp_dir())
+        )
+        password = secrets.token_hex(32)
+        local_url = shared_url = socket_url(folder, "frames", password)
+        settings: dict[str, object] = {"requirepass": password}
+        if networked:
+            address = socket.gethostbyname(ray.util.get_node_ip_address())
+            port = free_port(address)
+            settings |= tcp_settings(address, port, tls)
+            shared_url = tcp_url(address, port, password, tls)
+        self._redis = spawn(redis_command(folder, "frames", settings))
+        return local_url, shared_url
+
+    def health(self) -> Health:
+        if self._redis and self._redis.poll() is not None:
+            return Health(failure="its frame Redis has stopped")
+        return self._health
+
+    def sees(self, path: str) -> bool:
+        return Path(path).exists()
+
+
+def _await_redis(url: str) -> None:
+    deadline = time.monotonic() + REDIS_START_SECONDS
+    while True:
+        try:
+            connect(url).ping()
+            return
+        except redis.ConnectionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)

@@ -1,0 +1,230 @@
+"""The durable Redis: cameras, their leases and books, and the stream of results.
+
+A camera's keys use a random token, never its ID. docs/storage.md lists them.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from irwatch.errors import IrwatchError
+from irwatch.v1 import types_pb2 as types
+from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, FrameInfo, Lease
+from workers.connection import connect
+
+FORMAT_VERSION = b"1"
+FORMAT = "irwatch:format"
+CAMERAS = "irwatch:cameras"
+RESULTS = "irwatch:results"
+LAST_RESULT = "irwatch:results:last"
+POOLS = "irwatch:pools"
+STATUS = "irwatch:status"
+# A Push call renews its hold on its camera well within this time.
+SESSION_SECONDS = 4
+
+# The scripts' keys are the camera, RESULTS and LAST_RESULT. Their arguments begin with the
+# caller's epoch, the camera's new state, its reason, and the event that announces them.
+# Each entry names the one before it, which is how a reader knows that it has missed none.
+_PRELUDE = """#!lua
+if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return 0 end
+local function publish(kind, message)
+  local previous = redis.call('GET', KEYS[3]) or '0-0'
+  local id = redis.call('XADD', KEYS[2], '*', 'previous', previous, 'epoch', ARGV[1], kind, message)
+  redis.call('SET', KEYS[3], id)
+end
+local function set_state()
+  local old = redis.call('HMGET', KEYS[1], 'state', 'reason')
+  if old[1] == ARGV[2] and old[2] == ARGV[3] then return end
+  redis.call('HSET', KEYS[1], 'state', ARGV[2], 'reason', ARGV[3])
+  publish('event', ARGV[4])
+end
+"""
+_SET_STATE = _PRELUDE + "set_state() return 1"
+_END = (
+    _PRELUDE
+    + "set_state() publish('end', ARGV[4]) redis.call('HSET', KEYS[1], 'ended', ARGV[1]) return 1"
+)
+# Then: the index, read_until, whether frames may be skipped, the time, the checkpoint, the result.
+_COMMIT = (
+    _PRELUDE
+    + """
+local books = redis.call('HMGET', KEYS[1], 'next', 'read')
+local index, expected = tonumber(ARGV[5]), tonumber(books[1])
+if index < expected then return 1 end
+if index > expected and ARGV[7] == '0' then return 0 end
+set_state()
+if ARGV[10] ~= '' then
+  redis.call('HINCRBY', KEYS[1], 'done', 1)
+  publish('result', ARGV[10])
+end
+local read = math.max(tonumber(ARGV[6]), tonumber(books[2]))
+redis.call('HSET', KEYS[1], 'next', index + 1, 'read', read, 'time', ARGV[8], 'checkpoint', ARGV[9])
+return 1
+"""
+)
+_FENCE = """#!lua
+if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return nil end
+redis.call('HINCRBY', KEYS[1], 'epoch', 1)
+return redis.call('HGETALL', KEYS[1])
+"""
+
+
+def camera_hash(key: str) -> str:
+    return f"irwatch:camera:{key}"
+
+
+def lease_key(session: str) -> str:
+    return f"irwatch:lease:{session}"
+
+
+def pusher_key(key: str) -> str:
+    return f"irwatch:pusher:{key}"
+
+
+@dataclass(frozen=True)
+class CameraRecord:
+    key: str
+    spec: CameraSpec
+    epoch: int
+    state: types.CameraState.ValueType
+    reason: str
+    origin: int  # Its first frame's index.
+    next_index: int  # Every frame before this is done or dropped.
+    read_until: int
+    done: int
+    ended: bool  # The present lease has read its source to the end, or to a failure.
+    time_ns: int  # Of the last committed frame.
+    session: str  # The Push call that holds it.
+
+    def as_lease(self) -> Lease:
+        """Enough of the present lease to commit a state under it."""
+        return Lease(key=self.key, epoch=self.epoch, spec=self.spec)
+
+    def as_camera(self) -> types.Camera:
+        return types.Camera(
+            camera_id=self.spec.camera_id,
+            source=self.spec.source,
+            realtime=self.spec.realtime,
+            loop=self.spec.loop,
+            state=self.state,
+            reason=self.reason,
+            frames_in=self.read_until - self.origin,
+            frames_done=self.done,
+            frames_dropped=self.next_index - self.origin - self.done,
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What to commit for a camera: its state, and perhaps a frame or the end of its source."""
+
+    lease: Lease
+    state: types.CameraState.ValueType
+    reason: str = ""
+    frame: FrameInfo | None = None
+    result: types.FrameResult | None = None
+    ended: bool = False
+
+
+class Ledger:
+    def __init__(self, url: str) -> None:
+        self.redis = connect(url)
+        # Channels, unlike keys, are shared by all of a server's databases.
+        self._database = self.redis.get_connection_kwargs().get("db", 0)
+
+    def channel(self, name: str) -> str:
+        return f"irwatch:{self._database}:{name}"
+
+    def check_format(self) -> None:
+        self.redis.set(FORMAT, FORMAT_VERSION, nx=True)
+        if self.redis.get(FORMAT) != FORMAT_VERSION:
+            raise IrwatchError("the durable Redis was written by a newer irwatch")
+
+    def wake_supervisor(self) -> None:
+        self.redis.publish(self.channel("wake"), b"")
+
+    def key_of(self, camera_id: str) -> str | None:
+        key = self.redis.hget(CAMERAS, camera_id)
+        return key and key.decode()  # type: ignore[no-any-return]
+
+    def camera(self, key: str) -> CameraRecord | None:
+        return next(iter(self._records([key])), None)
+
+    def cameras(self) -> list[CameraRecord]:
+        records = self._records([key.decode() for key in self.redis.hvals(CAMERAS)])
+        return sorted(records, key=lambda record: record.spec.camera_id)
+
+    def _records(self, keys: list[str]) -> list[CameraRecord]:
+        pipeline = self.redis.pipeline(transaction=False)
+        numbers = ("epoch", "state", "origin", "next", "read", "done", "ended", "time")
+        for key in keys:
+            pipeline.hmget(camera_hash(key), "spec", "reason", *numbers).get(pusher_key(key))
+        replies = pipeline.execute()
+        records = []
+        for key, (spec, reason, *values), session in zip(
+            keys, replies[::2], replies[1::2], strict=True
+        ):
+            if spec is not None:
+                epoch, state, origin, next_index, read_until, done, ended, time_ns = map(
+                    int, values
+                )
+                records.append(
+                    CameraRecord(
+                        key, CameraSpec.FromString(spec), epoch, types.CameraState.ValueType(state),
+                        reason.decode(), origin, next_index, read_until, done, ended == epoch, time_ns,
+                        (session or b"").decode(),
+                    )
+                )  # fmt: skip
+        return records
+
+    def fence(self, record: CameraRecord) -> Lease | None:
+        """Ends the camera's lease, and returns the makings of the next.
+
+        Returns None if the record is out of date.
+        """
+        reply = self.redis.eval(_FENCE, 1, camera_hash(record.key), record.epoch)
+        if reply is None:
+            return None
+        fields = dict(zip(reply[::2], reply[1::2], strict=True))
+        return Lease(
+            key=record.key,
+            epoch=int(fields[b"epoch"]),
+            spec=CameraSpec.FromString(fields[b"spec"]),
+            next_index=int(fields[b"next"]),
+            checkpoint=Checkpoint.FromString(fields[b"checkpoint"]),
+            session=record.session,
+        )
+
+    def announce(self, lease: Lease) -> None:
+        """Tells the Push call that holds the camera where to send its frames."""
+        self.redis.set(lease_key(lease.session), lease.SerializeToString(), ex=SESSION_SECONDS)
+
+    def announced_lease(self, session: str) -> Lease | None:
+        stored = self.redis.get(lease_key(session))
+        return Lease.FromString(stored) if stored else None
+
+    def commit(self, outcomes: Iterable[Outcome]) -> list[bool]:
+        """Applies each outcome atomically, and says whether its lease still held.
+
+        A frame that is already committed is skipped, so this may be repeated after a lost reply.
+        """
+        pipeline = self.redis.pipeline(transaction=False)
+        for outcome in outcomes:
+            lease, frame = outcome.lease, outcome.frame
+            event = types.CameraEvent(
+                camera_id=lease.spec.camera_id, state=outcome.state, reason=outcome.reason
+            )
+            arguments: list[Any] = [camera_hash(lease.key), RESULTS, LAST_RESULT]
+            arguments += [lease.epoch, outcome.state, outcome.reason, event.SerializeToString()]
+            if frame is not None:
+                arguments += [
+                    frame.index,
+                    frame.read_until,
+                    int(lease.spec.realtime),
+                    frame.time_ns,
+                ]
+                arguments.append(frame.checkpoint.SerializeToString())
+                arguments.append(outcome.result.SerializeToString() if outcome.result else b"")
+            script = _END if outcome.ended else _SET_STATE if frame is None else _COMMIT
+            pipeline.eval(script, 3, *arguments)
+        return [bool(held) for held in pipeline.execute()]

@@ -1,0 +1,1 @@
+"""Each stage's thin wrapping of the library. A worker imports only its own."""
