@@ -1,5 +1,15 @@
 """Defaults that the command line shows. Importing them loads nothing heavy."""
 
+from enum import StrEnum
+
+
+class Device(StrEnum):
+    AUTO = "auto"  # CUDA if there is a GPU, and otherwise the CPU.
+    CPU = "cpu"
+    CUDA = "cuda"
+    TORCH = "torch"  # The GPU's engine, on the CPU.
+
+
 MODEL = "default"
 NUC = "cubic"
 PORT = 50051

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 
 from irwatch import defaults
+from irwatch.defaults import Device
 from irwatch.detect.detector import Detector, open_detector
 from irwatch.nuc.blind import is_blind
 from irwatch.nuc.correctors import open_corrector
@@ -16,11 +17,15 @@ from irwatch.v1.types_pb2 import FrameResult
 
 class Pipeline:
     def __init__(
-        self, model: str = defaults.MODEL, nuc: str = defaults.NUC, threads: int = 0
+        self,
+        model: str = defaults.MODEL,
+        nuc: str = defaults.NUC,
+        device: Device = Device.CPU,
+        threads: int = 0,
     ) -> None:
         open_corrector(nuc)  # A wrong name fails here rather than at the first frame.
         self._nuc = nuc
-        self._detector: Detector = open_detector(model, threads)
+        self._detector: Detector = open_detector(model, device, threads)
 
     def detect(self, pixels: Pixels, min_score: float = defaults.MIN_SCORE) -> Detections:
         """The targets in one still."""

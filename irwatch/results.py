@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -50,7 +49,7 @@ def as_json(message: Message) -> dict[str, Any]:
     return fields
 
 
-def _json_value(field: FieldDescriptor, value: Any) -> Any:
+def _json_value(field: Any, value: Any) -> Any:
     if isinstance(value, Timestamp):
         return format_time(value)
     if isinstance(value, Message):

@@ -29,7 +29,7 @@ class Detections:
     def __len__(self) -> int:
         return len(self.scores)
 
-    def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Detections":
+    def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp] | slice) -> "Detections":
         return Detections(self.boxes[rows], self.scores[rows])
 
     @property
@@ -38,4 +38,4 @@ class Detections:
 
 
 def centres_of(boxes: Floats) -> Floats:
-    return boxes[:, :2] + boxes[:, 2:] / 2
+    return boxes[:, :2] + boxes[:, 2:] * np.float32(0.5)

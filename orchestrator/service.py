@@ -58,7 +58,9 @@ def running_service(settings: Settings) -> Iterator[tuple[Settings, Callable[[],
             ray = keeper.start(Child("Ray", command, environment, folder / "ray.log", gently=False))
             settings = settings.model_copy(update={"ray_address": f"{address}:{port}"})
         environment |= settings.as_environment()
-        keeper.start(Child("the supervisor", _module("supervisor"), environment, needs=ray))
+        keeper.start(
+            Child("the supervisor", _module("supervisor"), environment, needs=ray, gently=False)
+        )
         keeper.start(Child("the front end", _module("frontend"), settings.as_environment()))
         _await(keeper, lambda: bool(ledger.redis.exists(STATUS)), "the workers")
 

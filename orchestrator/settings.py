@@ -4,7 +4,7 @@ import ipaddress
 import os
 import socket
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 
@@ -53,18 +53,23 @@ class Settings(Section):
     credentials: Folder | None = None
     model: str = defaults.MODEL
     nuc: str = defaults.NUC
+    device: defaults.Device = defaults.Device.AUTO
+    gpu_share: float = Field(default=0.45, gt=0, le=1)
+    nvdec: bool = False
     retention: Retention = Retention()
 
-    ray_address: str = Field("", pattern=r"^(|auto|[^/]+:[0-9]{1,5})$")
+    ray_address: str = Field(default="", pattern=r"^(|auto|[^/]+:[0-9]{1,5})$")
     redis_url: RedisUrl = ""
     frame_redis_url: RedisUrl = ""
     cluster_ip: str = ""
     ray_port: Port = 6380
-    redis_port: int = Field(6381, ge=1, le=65535)
+    redis_port: int = Field(default=6381, ge=1, le=65535)
     cluster_tls: bool = False
-    cpus: int | None = Field(None, ge=0)
-    gpus: int | None = Field(None, ge=0)
-    pools: dict[Literal["decode", "nuc", "detect", "track"], Bounds] = {}
+    cpus: int | None = Field(default=None, ge=0)
+    gpus: int | None = Field(default=None, ge=0)
+    pools: dict[Annotated[str, Field(pattern="^(decode|nuc|detect|track)$")], Bounds] = Field(
+        default_factory=dict
+    )
     nodes: Bounds = Bounds()
 
     @model_validator(mode="after")

@@ -5,6 +5,7 @@ import logging
 import os
 import secrets
 import socket
+import subprocess
 import tempfile
 import threading
 import time
@@ -33,6 +34,7 @@ class Health:
     failure: str = ""
     pid: int = 0
     device: str = ""
+    subtracts_bias: bool = False
     load: float = 0  # Cores used since the last report.
     stuck: list[tuple[str, int]] = field(default_factory=list)
     # A node's frame Redis, for the node's own workers and for everyone else.
@@ -69,6 +71,7 @@ class StageActor:
             failure="its loop hangs" if now - loop.last_turn > HUNG_SECONDS else "",
             pid=os.getpid(),
             device=loop.stage.device,
+            subtracts_bias=loop.stage.subtracts_bias,
             load=(using - used) / max(now - then, 0.01),
             stuck=loop.stuck_leases(),
         )
@@ -78,7 +81,7 @@ class NodeActor:
     """Runs its node's frame Redis, which dies with it."""
 
     def __init__(self, durable_url: str, frames_url: str, tls: TlsFiles | None) -> None:
-        self._redis = None
+        self._redis: subprocess.Popen[bytes] | None = None
         try:
             connect(durable_url).ping()
             local_url, shared_url = frames_url, frames_url

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import psutil
+
 from irwatch.errors import IrwatchError
 
 PR_SET_PDEATHSIG = 1
@@ -38,13 +40,19 @@ def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
 
 
 def stop(child: subprocess.Popen[bytes], gently: bool = True) -> None:
-    """Ends the child and whatever it left in its process group."""
+    """Ends the child and its descendants, which would otherwise take a moment to follow."""
+    family = []
+    if child.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            family = psutil.Process(child.pid).children(recursive=True)
     if gently:
         child.terminate()
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(STOP_SECONDS)
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(child.pid, signal.SIGKILL)
+    child.kill()
+    for member in family:
+        with contextlib.suppress(psutil.Error):
+            member.kill()
     child.wait()
 
 

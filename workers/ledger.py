@@ -21,6 +21,8 @@ POOLS = "irwatch:pools"
 STATUS = "irwatch:status"
 # A Push call renews its hold on its camera well within this time.
 SESSION_SECONDS = 4
+# The states that say that frames are coming through.
+WATCHING = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_BLIND)
 
 # The scripts' keys are the camera, RESULTS and LAST_RESULT. Their arguments begin with the
 # caller's epoch, the camera's new state, its reason, and the event that announces them.
@@ -171,8 +173,8 @@ class Ledger:
                 records.append(
                     CameraRecord(
                         key, CameraSpec.FromString(spec), epoch, types.CameraState.ValueType(state),
-                        reason.decode(), origin, next_index, read_until, done, ended == epoch, time_ns,
-                        (session or b"").decode(),
+                        reason.decode(), origin, next_index, read_until, done, ended == epoch,
+                        time_ns, (session or b"").decode(),
                     )
                 )  # fmt: skip
         return records

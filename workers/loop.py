@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from irwatch.defaults import Device
 from irwatch.v1.streams_pb2 import Lease
 from workers.connection import connect
 from workers.transport import Letter, StreamReader, letter_from
@@ -25,6 +26,8 @@ class WorkerConfig:
     model: str
     nuc: str
     media_dir: Path
+    device: Device
+    nvdec: bool
 
 
 class Work(NamedTuple, Generic[StateT]):
@@ -37,6 +40,7 @@ class Stage(Generic[StateT]):
     """What a stage does for the cameras that its worker owns."""
 
     device = "cpu"
+    subtracts_bias = False
     batch_size = 16
 
     def open(self, lease: Lease) -> StateT:

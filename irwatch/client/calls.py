@@ -45,7 +45,8 @@ class Patience:
 
     def wait_or_raise(self, error: UnavailableError) -> None:
         if self._deadline is None:
-            log.warning("%s; trying again", error)
+            if self._seconds:
+                log.warning("%s; trying again", error)
             self._deadline = time.monotonic() + self._seconds
         if time.monotonic() >= self._deadline:
             raise error

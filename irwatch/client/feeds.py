@@ -43,7 +43,7 @@ def frame_message(picture: Pixels | bytes, timestamp_ns: int | None = None) -> P
         return PushFrame(timestamp_ns=timestamp_ns, encoded=picture)
     if picture.ndim != 2 or picture.dtype.kind != "u" or picture.itemsize > 2:
         raise BadInputError(
-            f"a frame is a 2-D array of uint8 or uint16, not {picture.dtype} of shape {picture.shape}"
+            f"a frame is a 2-D array of uint8 or uint16, not {picture.dtype} {picture.shape}"
         )
     height, width = picture.shape
     check_frame_size(width, height)
@@ -112,7 +112,9 @@ class FileFeed:
             self.opening = PushOpen(recording_id=_fingerprint(path), frame_rate=source.rate)
             self.frame_count = source.frame_count
             if isinstance(source, VideoFile) and source.codec.name in CODECS:
-                video = VideoFormat(codec=source.codec.name, extradata=source.codec.extradata)
+                video = VideoFormat(
+                    codec=source.codec.name, extradata=source.codec.extradata or b""
+                )
                 self.opening.video.CopyFrom(video)
             next(source.pictures())  # A corrupt file fails here, before a camera is made for it.
 

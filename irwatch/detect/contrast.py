@@ -11,12 +11,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from irwatch.detect.layout import MID_GREY
+from irwatch.detect.layout import (
+    BLUR_SIGMA,
+    BLUR_TAPS,
+    CLUTTER_PERCENTILE,
+    CLUTTER_STEP,
+    FULL_SCALE,
+    HALVINGS,
+    LEVELS_PER_OCTAVE,
+    MID_GREY,
+)
 from irwatch.types import Floats, Pixels
-
-# Detail of this many times the clutter level reaches black or white.
-FULL_SCALE = 64
-LEVELS_PER_OCTAVE = 8
 
 
 def local_contrast(pixels: Pixels) -> NDArray[np.uint8]:
@@ -29,18 +34,20 @@ def detail_of(pixels: Pixels) -> NDArray[np.int16]:
     """The picture minus a blur with a sigma of about 16 pixels."""
     height, width = pixels.shape
     small: cv2.typing.MatLike = pixels
-    for _ in range(3):  # OpenCV halves four times faster than it divides by eight.
+    for _ in range(HALVINGS):  # OpenCV halves four times faster than it divides by eight.
         half = (max(1, small.shape[1] // 2), max(1, small.shape[0] // 2))
         small = cv2.resize(small, half, interpolation=cv2.INTER_AREA)
-    small = cv2.GaussianBlur(small, (11, 11), 2, borderType=cv2.BORDER_REPLICATE)
+    small = cv2.GaussianBlur(
+        small, (BLUR_TAPS, BLUR_TAPS), BLUR_SIGMA, borderType=cv2.BORDER_REPLICATE
+    )
     background = cv2.resize(small, (width, height))
     return np.asarray(cv2.subtract(pixels, background, dtype=cv2.CV_16S))
 
 
 def clutter_level(detail: NDArray[np.int16]) -> float:
-    """The mean size of the detail, with outliers such as stuck pixels capped. At least one count."""
-    sample = np.abs(detail[::7, ::7].astype(np.int32)).ravel()
-    rank = len(sample) * 95 // 100
+    """The mean size of the detail, with outliers such as stuck pixels capped. At least 1."""
+    sample = np.abs(detail[::CLUTTER_STEP, ::CLUTTER_STEP].astype(np.int32)).ravel()
+    rank = len(sample) * CLUTTER_PERCENTILE // 100
     cap = np.partition(sample, rank)[rank]
     return max(1.0, float(np.minimum(sample, cap).mean()))
 

@@ -1,9 +1,11 @@
-"""The tensors that go into and come out of the network. Needs only numpy.
+"""The tensors that go into and come out of the networks. Needs only numpy.
 
-A cell is a square of STRIDE pixels. The input is uint8 (batch, rows, columns, STRIDE**2): each
-cell's pixels as channels. The output is float32 (batch, rows, columns, 5): the logit that a target
-is centred near the cell, the centre's offset (x, y) from the cell's, and the log of its (width,
-height), all in cells.
+A cell is a square of STRIDE pixels. The proposer takes uint8 (batch, rows, columns, STRIDE**2):
+each cell's pixels as channels. It gives five floats a cell: the logit that a target is centred near
+it, the centre's offset (x, y) from the cell's, and the log of its (width, height), all in cells.
+
+The verifier takes uint8 (batch, CLOSE_UP, CLOSE_UP, 1): a window on a candidate, with one sample
+every `step` pixels. It gives the same five floats, from the window's middle and in STRIDE samples.
 """
 
 import numpy as np
@@ -14,6 +16,15 @@ STRIDE = 4
 ALIGNMENT = 16
 # The input value for "the same as its surroundings".
 MID_GREY = 128
+CLOSE_UP = 48
+# A target up to this large is seen pixel for pixel.
+CLOSE_UP_TARGET = 32
+
+# How `irwatch.detect.contrast` makes the input. Trained weights depend on each of these.
+HALVINGS, BLUR_TAPS, BLUR_SIGMA = 3, 11, 2
+CLUTTER_STEP, CLUTTER_PERCENTILE, LEVELS_PER_OCTAVE = 7, 95, 8
+# Detail of this many times the clutter level reaches black or white.
+FULL_SCALE = 64
 
 
 def to_cells(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -1,6 +1,7 @@
 """Turns the network's maps into boxes. Needs only numpy."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 from irwatch.detect.layout import STRIDE
 from irwatch.limits import MAX_DETECTIONS
 from irwatch.types import Detections, Floats
+
+Array = NDArray[np.floating[Any]]
 
 # Several cells fire for each target.
 MAX_CELLS = 8 * MAX_DETECTIONS
@@ -36,18 +39,26 @@ def boxes_from_cells(
     if not len(values):
         return Detections()
     centres = (np.column_stack([columns, rows]) + 0.5 + values[:, 1:3]) * STRIDE
-    sizes = np.exp(np.minimum(values[:, 3:], 6)) * STRIDE
+    return distinct_boxes(
+        centres, np.exp(np.minimum(values[:, 3:], 6)) * STRIDE, values[:, 0], shape
+    )
+
+
+def distinct_boxes(
+    centres: Array, sizes: Array, logits: Array, shape: tuple[int, ...]
+) -> Detections:
+    """One box, inside the picture, for each target among candidates sorted best first."""
     kept = _suppress(centres, np.maximum(sizes / 2, MIN_SEPARATION))
     bounds = (shape[1], shape[0])
     starts = np.clip(centres[kept] - sizes[kept] / 2, 0, bounds)
     ends = np.clip(centres[kept] + sizes[kept] / 2, 0, bounds)
     boxes = np.hstack([starts, ends - starts]).astype(np.float32)
-    found = Detections(boxes, 1 / (1 + np.exp(-values[kept, 0])))
+    found = Detections(boxes, (1 / (1 + np.exp(-logits[kept]))).astype(np.float32))
     # A box with no area lay wholly in the padding.
     return found[np.flatnonzero(boxes[:, 2] * boxes[:, 3])]
 
 
-def _suppress(centres: NDArray[np.float64], reach: Floats) -> list[int]:
+def _suppress(centres: Array, reach: Array) -> list[int]:
     """Keeps each candidate whose centre lies in no better one's box: IoU fails for tiny boxes."""
     kept: list[int] = []
     left = np.arange(len(centres))

@@ -27,9 +27,9 @@ def find_weights(model: str) -> Path:
     return path.resolve()
 
 
-def export_of(weights: Path) -> Path:
-    """Where `irwatch export` puts the OpenVINO model."""
-    return weights.with_suffix(".xml")
+def export_of(weights: Path, network: str) -> Path:
+    """Where `irwatch export` puts the "proposer" or the "verifier" for OpenVINO."""
+    return weights.with_suffix(f".{network}.xml")
 
 
 def checksum(weights: Path) -> str:

@@ -46,6 +46,6 @@ def score_clips(clips: Sequence[motmetrics.MOTAccumulator]) -> list[dict[str, fl
     """Each clip's figures, then those over all frames of all clips."""
     table = motmetrics.metrics.create().compute_many(clips, list(METRICS), generate_overall=True)
     return [
-        {METRICS[name]: value if math.isfinite(value) else None for name, value in row.items()}
+        {name: row[key] if math.isfinite(row[key]) else None for key, name in METRICS.items()}
         for row in table.to_dict("records")
     ]

@@ -19,7 +19,7 @@ Row = dict[str, str | float | None]
 def evaluate(
     pipeline: Pipeline, paths: Sequence[Path], backgrounds: Sequence[Path] = ()
 ) -> Iterator[Row]:
-    """A row for each COCO file, each folder of backgrounds, each clip, and all the clips together."""
+    """A row for each COCO file, folder of backgrounds and clip, and one for all the clips."""
     stills = {path: read_coco(path) for path in paths if path.suffix.lower() == ".json"}
     videos = [video for path in paths if path not in stills for video in _videos_in(path)]
     labels = [read_mot(video) for video in videos]  # Before the long part, in case one is bad.

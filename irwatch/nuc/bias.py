@@ -15,6 +15,8 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 from numpy.typing import NDArray
 
+from irwatch.types import Floats
+
 Doubles = NDArray[np.float64]
 
 # The (width, height) of the thumbnail that is fitted.
@@ -30,12 +32,22 @@ BIAS_SIZES = np.r_[0, 2 ** np.arange(-3, 8, 0.5)] / 3
 LOG_PRIOR = -(np.log(SCENE_SIZES)[:, None] ** 2) / 0.72 + np.log(np.where(BIAS_SIZES, 1, 15))
 
 
-def bias_field(coefficients: Doubles, width: int, height: int) -> NDArray[np.float32]:
-    """The field at full size. Each term has zero mean and unit RMS."""
-    across, down = _polynomials(width), _polynomials(height)
-    weights = np.zeros((4, 4))
+def bias_weights(coefficients: Doubles, level: float = 0) -> Floats:
+    """W, for a field of polynomials(height) @ W @ polynomials(width).T with mean `level`."""
+    weights = np.zeros((4, 4), np.float32)
     weights[[y for _, y in TERMS], [x for x, _ in TERMS]] = coefficients
-    return np.asarray((down @ weights).astype(np.float32) @ across.T.astype(np.float32))
+    weights[0, 0] = level
+    return weights
+
+
+def bias_field(weights: Floats, width: int, height: int) -> Floats:
+    return polynomials(height) @ weights @ polynomials(width).T
+
+
+def polynomials(length: int) -> Floats:
+    """Legendre's of degree 0 to 3 at the pixels' centres, scaled to unit RMS."""
+    positions = (np.arange(length) + 0.5) / length * 2 - 1
+    return np.asarray(legvander(positions, 3) * np.sqrt([1, 3, 5, 7]), np.float32)
 
 
 def estimate_bias(thumbnail: Doubles) -> Doubles:
@@ -77,14 +89,11 @@ def _gradients(values: Doubles) -> Doubles:
     return np.stack([values[1:, :-1] - corner, values[:-1, 1:] - corner])
 
 
-def _polynomials(length: int) -> Doubles:
-    positions = (np.arange(length) + 0.5) / length * 2 - 1
-    return np.asarray(legvander(positions, 3) * np.sqrt([1, 3, 5, 7]))
-
-
 @functools.cache
 def _basis() -> Doubles:
-    return np.stack([bias_field(unit, *GRID) for unit in np.eye(len(TERMS))], -1).astype(float)
+    return np.stack(
+        [bias_field(bias_weights(unit), *GRID) for unit in np.eye(len(TERMS))], -1
+    ).astype(float)
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irwatch.errors import NotFoundError
-from irwatch.nuc.bias import GRID, TERMS, bias_field, estimate_bias
+from irwatch.nuc.bias import GRID, TERMS, bias_field, bias_weights, estimate_bias
 from irwatch.types import Floats, Pixels
 from irwatch.v1.state_pb2 import BiasState
 
@@ -42,9 +42,21 @@ class CubicCorrector:
 
     def __init__(self, snapshot: bytes = b"") -> None:
         self._state = BiasState.FromString(snapshot)
-        self._field = self._render()
+        self._weights = self._current_weights()
+        self._field: NDArray[np.signedinteger] | None = None
 
     def correct(self, pixels: Pixels, index: int) -> Pixels:
+        weights = self.estimate(pixels, index)
+        if not weights.any():
+            return pixels
+        if self._field is None:
+            field = np.rint(bias_field(weights, self._state.width, self._state.height))
+            self._field = field.astype(np.int16 if pixels.itemsize == 1 else np.int32)
+        depth = cv2.CV_8U if pixels.itemsize == 1 else cv2.CV_16U
+        return cast(Pixels, cv2.subtract(pixels, self._field, dtype=depth))
+
+    def estimate(self, pixels: Pixels, index: int) -> Floats:
+        """The weights of the field that `correct` would subtract, for a GPU to subtract instead."""
         height, width = pixels.shape
         layout = (width, height, 8 * pixels.itemsize)
         if layout != (self._state.width, self._state.height, self._state.bits):
@@ -52,36 +64,31 @@ class CubicCorrector:
                 width=width, height=height, bits=layout[2], coefficients=[0] * len(TERMS)
             )
         if index >= self._state.due:
-            self._refresh(pixels)
+            if width >= GRID[0] and height >= GRID[1]:
+                self._refresh(pixels)
             self._state.due = index + REFRESH_FRAMES
-        if self._field is None:
-            return pixels
-        depth = cv2.CV_8U if pixels.itemsize == 1 else cv2.CV_16U
-        return cast(Pixels, cv2.subtract(pixels, self._field, dtype=depth))
+            self._weights, self._field = self._current_weights(), None
+        return self._weights
 
     def snapshot(self) -> bytes:
         return self._state.SerializeToString()
 
     def _refresh(self, pixels: Pixels) -> None:
         state = self._state
-        if state.width >= GRID[0] and state.height >= GRID[1]:
-            thumbnail = cv2.resize(pixels.astype(np.float32), GRID, interpolation=cv2.INTER_AREA)
-            state.estimates = min(state.estimates + 1, MEMORY)
-            old = np.array(state.coefficients)
-            mean = old + (estimate_bias(thumbnail.astype(float)) - old) / state.estimates
-            state.coefficients[:] = mean
+        thumbnail = cv2.resize(pixels.astype(np.float32), GRID, interpolation=cv2.INTER_AREA)
+        state.estimates = min(state.estimates + 1, MEMORY)
+        old = np.array(state.coefficients)
+        mean = old + (estimate_bias(thumbnail.astype(float)) - old) / state.estimates
+        state.coefficients[:] = mean
+        state.strength = state.offset = 0
+        if np.abs(mean).sum() > 0.1:  # Less would round to nothing.
             sample = pixels[::8, ::8]
-            field = bias_field(mean, sample.shape[1], sample.shape[0])
+            field = bias_field(bias_weights(mean), sample.shape[1], sample.shape[0])
             state.strength, state.offset = _fit_range(sample, field)
-        self._field = self._render()
 
-    def _render(self) -> NDArray[np.int16] | NDArray[np.int32] | None:
+    def _current_weights(self) -> Floats:
         state = self._state
-        coefficients = np.array(state.coefficients) * state.strength
-        if np.abs(coefficients).sum() < 0.1:
-            return None
-        field = np.rint(bias_field(coefficients, state.width, state.height) - state.offset)
-        return field.astype(np.int16) if state.bits == 8 else field.astype(np.int32)
+        return bias_weights(np.array(state.coefficients or [0]) * state.strength, -state.offset)
 
 
 def _fit_range(sample: Pixels, field: Floats) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from irwatch.config import Section
 from irwatch.labels import boxes_of
-from irwatch.nuc.bias import TERMS, bias_field
+from irwatch.nuc.bias import TERMS, bias_field, bias_weights
 from irwatch.simulation.sprite import MARGIN, drone_sprite
 from irwatch.types import Floats, Pixels
 
@@ -19,14 +19,14 @@ DEEP_PEDESTAL, DEEP_GAIN = 7000, 4
 
 
 class SceneSettings(Section):
-    seed: int = Field(0, ge=0)
-    width: int = Field(640, ge=64, le=4096)
-    height: int = Field(512, ge=64, le=4096)
-    drones: int = Field(2, ge=0, le=500)
-    fps: float = Field(25, ge=0.01, le=1000)
-    frames: int | None = Field(None, ge=1)  # Endless by default.
-    bias: float = Field(0.04, ge=0, le=1)  # The field's RMS, as a share of full scale.
-    noise: float = Field(1.5, ge=0, le=100)  # Its sigma, in 8-bit counts.
+    seed: int = Field(default=0, ge=0)
+    width: int = Field(default=640, ge=64, le=4096)
+    height: int = Field(default=512, ge=64, le=4096)
+    drones: int = Field(default=2, ge=0, le=500)
+    fps: float = Field(default=25, ge=0.01, le=1000)
+    frames: int | None = Field(default=None, ge=1)  # Endless by default.
+    bias: float = Field(default=0.04, ge=0, le=1)  # The field's RMS, as a share of full scale.
+    noise: float = Field(default=1.5, ge=0, le=100)  # Its sigma, in 8-bit counts.
     deep: bool = False  # 16-bit pixels.
 
 
@@ -41,7 +41,9 @@ class Scene:
         horizon = height * (0.8 + 0.03 * _fractal(rng, width, 1, 2.0))
         ground = np.clip(rows - horizon, 0, 2) / 2
         weights = rng.normal(size=len(TERMS))
-        field = bias_field(weights / np.linalg.norm(weights) * 255 * settings.bias, width, height)
+        field = bias_field(
+            bias_weights(weights / np.linalg.norm(weights) * 255 * settings.bias), width, height
+        )
         terrain = 150 + 12 * _fractal(rng, width, height, 1.3)
         self._still = ground * terrain + (1 - ground) * (60 + 35 * rows / height) + field
         self._sky = 1 - ground

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from irwatch.errors import BadInputError, IrwatchError, LimitError
 from irwatch.files import files_in, replacing, require
@@ -49,7 +49,7 @@ def decode_image(data: bytes) -> Pixels:
             return _grey(image, data)
     except Image.DecompressionBombError:
         raise LimitError(f"the image is over the limit of {MAX_PIXELS:,} pixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise BadInputError("not a PNG, JPEG, TIFF, BMP or PGM image") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise BadInputError(f"the image is damaged: {error}") from None

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import cast
 
 import av
 import numpy as np
@@ -11,7 +10,7 @@ from irwatch.errors import BadInputError, LimitError
 from irwatch.limits import check_frame_size
 from irwatch.sources.images import decode_image
 from irwatch.sources.timeline import Picture, number_after, timed
-from irwatch.sources.video import Packet, decode_packets
+from irwatch.sources.video import Packet, decode_packets, new_decoder
 from irwatch.types import Pixels
 from irwatch.v1.service_pb2 import PushRequest, RawImage, VideoFormat
 from irwatch.v1.state_pb2 import Position
@@ -21,7 +20,11 @@ CODECS = ("h264", "hevc", "mpeg4", "mpeg2video", "mjpeg", "vp8", "vp9")
 
 
 def pushed_pictures(
-    requests: Iterable[PushRequest], video: VideoFormat, rate: float, after: Position | None
+    requests: Iterable[PushRequest],
+    video: VideoFormat,
+    rate: float,
+    after: Position | None,
+    nvdec: bool = False,
 ) -> Iterator[Picture]:
     """The pictures after `after`, from requests that hold frames or, with a codec, packets."""
     first = number_after(after)
@@ -29,8 +32,7 @@ def pushed_pictures(
         return timed(itertools.starmap(_frame_of, enumerate(requests, first)), rate, after)
     if video.first_frame > first:
         raise BadInputError(f"the video starts at frame {video.first_frame}, but {first} is next")
-    codec = cast(av.VideoCodecContext, av.CodecContext.create(video.codec, "r"))
-    codec.extradata = video.extradata or None
+    codec = new_decoder(video.codec, video.extradata, nvdec)
     decoded = decode_packets(codec, map(_packet_of, requests), "the pushed video")
     return timed(itertools.islice(decoded, first - video.first_frame, None), rate, after)
 
@@ -53,7 +55,8 @@ def _raw_pixels(image: RawImage) -> Pixels:
     data, expected = image.data, image.width * image.height * image.bits // 8
     if len(data) != expected:
         raise BadInputError(
-            f"{image.width}x{image.height} at {image.bits} bits takes {expected} bytes, not {len(data)}"
+            f"{image.width}x{image.height} at {image.bits} bits takes {expected} bytes, "
+            f"not {len(data)}"
         )
     pixels: Pixels = np.frombuffer(data, f"<u{image.bits // 8}").reshape(image.height, image.width)
     return pixels

@@ -54,13 +54,13 @@ class Simulation:
         return timed(((None, scene.render(number)) for number in numbers), self.rate, after)
 
 
-def open_source(name: str) -> contextlib.AbstractContextManager[Source]:
+def open_source(name: str, nvdec: bool = False) -> contextlib.AbstractContextManager[Source]:
     if name.startswith(SIMULATED):
         return contextlib.nullcontext(Simulation(name))
     path = source_path(name)
     if path.is_dir() or is_image(path):
         return contextlib.nullcontext(Stills(path))
-    return VideoFile(path)
+    return VideoFile(path, nvdec)
 
 
 def source_path(name: str) -> Path:

@@ -6,13 +6,14 @@ import logging
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import av
 import av.error
 import numpy as np
+from av.codec.hwaccel import HWAccel
 
-from irwatch.errors import BadInputError
+from irwatch.errors import BadInputError, IrwatchError
 from irwatch.files import require
 from irwatch.limits import MAX_PIXELS, check_frame_size
 from irwatch.sources.timeline import DEFAULT_RATE, Picture, timed
@@ -22,6 +23,7 @@ from irwatch.v1.state_pb2 import Position
 log = logging.getLogger(__name__)
 
 SEEK_MARGIN_NS = 10 * SECOND
+NVDEC_CODECS = ("h264", "hevc")
 VIDEO_SUFFIXES = frozenset(
     {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".ts", ".mts", ".mpg", ".wmv", ".flv", ".nut"}
 )
@@ -32,8 +34,8 @@ Packet: TypeAlias = "av.Packet[Any]"  # Generic only in PyAV's type stubs.
 
 
 class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
-    def __init__(self, path: Path) -> None:
-        self.path = require(path)
+    def __init__(self, path: Path, nvdec: bool = False) -> None:
+        self.path, self._nvdec = require(path), nvdec
         if not path.is_file():
             raise BadInputError(f"{path} is not a regular file")
         if path.stat().st_size == 0:
@@ -80,7 +82,10 @@ class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
         return timed(self._decode_after(after), self.rate, after)
 
     def _decode(self, packets: Iterable[Packet]) -> Iterator[tuple[int | None, Pixels]]:
-        return decode_packets(self.codec, packets, str(self.path))
+        codec = self.codec
+        if self._nvdec and codec.name in NVDEC_CODECS:
+            codec = new_decoder(codec.name, codec.extradata, nvdec=True)
+        return decode_packets(codec, packets, str(self.path))
 
     def _decode_after(self, after: Position) -> Iterator[tuple[int | None, Pixels]]:
         """Seeks where a timestamp identifies the picture, and otherwise counts from the start."""
@@ -88,7 +93,7 @@ class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
         if rest is not None:
             yield from rest
             return
-        with VideoFile(self.path) as again:
+        with VideoFile(self.path, self._nvdec) as again:
             yield from itertools.islice(again._decode(again.packets()), after.number + 1, None)
 
     def _seek_past(self, stamp_ns: int) -> Iterator[tuple[int | None, Pixels]] | None:
@@ -100,6 +105,17 @@ class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
                 if stamp is None or stamp >= stamp_ns:
                     return decoded if stamp == stamp_ns else None
         return None
+
+
+def new_decoder(name: str, extradata: bytes | None, nvdec: bool) -> av.VideoCodecContext:
+    # Left to itself, PyAV would fall back to software without a word.
+    gpu = HWAccel("cuda", allow_software_fallback=False) if nvdec and name in NVDEC_CODECS else None
+    try:
+        codec = cast(av.VideoCodecContext, av.CodecContext.create(name, "r", gpu))
+    except (av.FFmpegError, RuntimeError, ValueError, NotImplementedError) as error:
+        raise IrwatchError(f"NVDEC was asked for, but cannot be used: {error}") from None
+    codec.extradata = extradata or None
+    return codec
 
 
 def decode_packets(
@@ -140,6 +156,6 @@ def luma(frame: av.VideoFrame) -> Pixels:
         frame = frame.reformat(format="gray16le" if deep else "gray")
     plane = frame.planes[0]
     kind = np.dtype((">u2" if frame.format.is_big_endian else "<u2") if deep else "u1")
-    rows = np.frombuffer(plane, kind).reshape(frame.height, -1)[:, : frame.width]
+    rows = np.frombuffer(cast(bytes, plane), kind).reshape(frame.height, -1)[:, : frame.width]
     pixels: Pixels = np.ascontiguousarray(rows, kind.newbyteorder("="))
     return pixels

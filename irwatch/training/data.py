@@ -15,7 +15,7 @@ from irwatch.progress import with_progress
 from irwatch.sources.images import is_image, read_image
 from irwatch.sources.video import VideoFile
 from irwatch.training.recipe import DataSet
-from irwatch.types import Floats, Pixels
+from irwatch.types import Detections, Floats, Pixels
 
 
 @dataclass
@@ -24,8 +24,8 @@ class Example:
     clutter: float
     boxes: Floats
     tight: bool
-    # Centres where the network last saw a target that is not there.
-    false_alarms: Floats = field(default_factory=lambda: np.empty((0, 2), np.float32))
+    # Where the proposer last saw a target that is not there.
+    false_alarms: Detections = field(default_factory=Detections)
 
 
 def load_examples(root: Path, data_set: DataSet) -> list[Example]:

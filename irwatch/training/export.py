@@ -7,26 +7,52 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import nncf
+import numpy as np
 import openvino
 import torch
 from nncf.quantization.advanced_parameters import AdvancedQuantizationParameters, OverflowFix
+from nncf.quantization.range_estimator import RangeEstimatorParametersSet
+from numpy.typing import NDArray
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.layout import STRIDE, to_cells
+from irwatch.detect.layout import to_cells
 from irwatch.detect.openvino_engine import CHECKSUM_KEY
+from irwatch.detect.peaks import pick_peaks
 from irwatch.detect.store import checksum, export_of
-from irwatch.detect.weights import load_network
+from irwatch.detect.verify import close_ups, windows
+from irwatch.detect.weights import load_networks
 from irwatch.types import Pixels
 
+# The close-ups that each picture gives for calibrating the verifier.
+CANDIDATES = 4
 
-def export(weights: Path, pictures: Sequence[Pixels]) -> Path:
-    """Writes the export beside `weights`. Typical `pictures` set the activations' ranges."""
-    samples = [to_cells(local_contrast(pixels))[None] for pixels in pictures]
+
+def export(weights: Path, pictures: Sequence[Pixels]) -> None:
+    """Writes the exports beside `weights`. Typical `pictures` set the activations' ranges."""
+    networks = load_networks(weights)
+    cells, views = [], []
+    for pixels in pictures:
+        picture = local_contrast(pixels)
+        cells.append(to_cells(picture)[None])
+        with torch.no_grad():
+            maps = networks.proposer(torch.from_numpy(cells[-1]))[0].numpy()
+        best = pick_peaks(maps, picture.shape, 0)[:CANDIDATES]
+        views += [
+            each[None] for each in close_ups(picture, *windows(best.centres, best.boxes[:, 2:]))
+        ]
+    # The proposer's file says that the model is exported, so it is written last.
+    _quantise(networks.verifier, views, weights, "verifier")
+    _quantise(networks.proposer, cells, weights, "proposer")
+
+
+def _quantise(
+    network: torch.nn.Module, samples: list[NDArray[np.uint8]], weights: Path, name: str
+) -> None:
     nncf.set_log_level(logging.ERROR)
     model = openvino.convert_model(
-        load_network(weights),
+        network,
         example_input=torch.from_numpy(samples[0]),
-        input=[([1, -1, -1, STRIDE**2], openvino.Type.u8)],
+        input=[([-1, -1, -1, samples[0].shape[-1]], openvino.Type.u8)],
     )
     with contextlib.redirect_stdout(sys.stderr):  # NNCF draws its progress on standard output.
         model = nncf.quantize(
@@ -38,9 +64,8 @@ def export(weights: Path, pictures: Sequence[Pixels]) -> Path:
                 # 7-bit weights: with 8, processors without VNNI saturate and find other targets.
                 overflow_fix=OverflowFix.ENABLE,
                 # Targets are the outliers, so no activation is clipped as one.
-                activations_range_estimator_params=nncf.RangeEstimatorParametersSet.MINMAX,
+                activations_range_estimator_params=RangeEstimatorParametersSet.MINMAX,
             ),
         )
     model.set_rt_info(checksum(weights), CHECKSUM_KEY)
-    openvino.save_model(model, export_of(weights), compress_to_fp16=False)
-    return export_of(weights)
+    openvino.save_model(model, export_of(weights, name), compress_to_fp16=False)

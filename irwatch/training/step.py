@@ -1,19 +1,19 @@
-"""The loss and one optimisation step. Needs only torch and numpy.
+"""The losses and one optimisation step. Needs only torch and numpy.
 
 A target is found if any cell near its centre fires, so only the best of those cells is pushed up.
 Asking for one exact cell would halve the score of a target that lies between two, and loose labels
 do not know which cell it is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import softplus
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
-from irwatch.detect.layout import STRIDE
+from irwatch.detect.layout import CLOSE_UP, STRIDE
 from irwatch.types import Floats
 
 
@@ -66,7 +66,7 @@ def make_targets(boxes: Sequence[Floats], tight: Sequence[Sequence[bool]], side:
     )
 
 
-def detection_loss(maps: Tensor, targets: Targets) -> Tensor:
+def proposal_loss(maps: Tensor, targets: Targets) -> Tensor:
     """A focal loss on the scores plus an L1 loss on the boxes, for each crop."""
     device = maps.device
     logits = maps[..., 0]
@@ -80,14 +80,34 @@ def detection_loss(maps: Tensor, targets: Targets) -> Tensor:
     return (missed + false + box) / len(maps)
 
 
-def train_step(
-    network: nn.Module, optimiser: torch.optim.Optimizer, cells: Tensor, targets: Targets
-) -> float:
+def verification_loss(values: Tensor, boxes: Tensor, tight: Tensor) -> Tensor:
+    """`boxes` has each close-up's target as (x, y, width, height), or zeros if it has none."""
+    is_target = boxes[:, 2] > 0
+    score = binary_cross_entropy_with_logits(values[:, 0], is_target.float())
+    sizes = (boxes[:, 2:] / STRIDE).clamp(min=0.1)
+    offsets = (boxes[:, :2] + boxes[:, 2:] / 2 - CLOSE_UP / 2) / STRIDE
+    offset_errors = (values[:, 1:3] - offsets).abs() * torch.where(
+        tight[:, None], 2 / sizes.clamp(min=1), 0.15
+    )
+    size_errors = (values[:, 3:] - sizes.log()).abs() * tight[:, None]
+    return score + ((offset_errors + size_errors).sum(dim=1) * is_target).mean()
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
     # bfloat16 doubles the speed where the processor has it, and is very slow where it is emulated.
-    fast = cells.is_cuda or torch.cpu._is_avx512_bf16_supported()
-    with torch.autocast(cells.device.type, torch.bfloat16, enabled=fast):
-        maps = network(cells)
-    loss = detection_loss(maps.float(), targets)
+    fast = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=fast)
+
+
+def train_step(
+    network: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    inputs: Tensor,
+    loss_of: Callable[[Tensor], Tensor],
+) -> float:
+    with mixed_precision(inputs.device):
+        outputs = network(inputs)
+    loss = loss_of(outputs.float())
     optimiser.zero_grad()
     torch.autograd.backward(loss)
     nn.utils.clip_grad_norm_(network.parameters(), 5)

@@ -1,112 +1,107 @@
-"""The training loop: crops, mining of false alarms, checkpoints."""
+"""Trains the proposer, and then the verifier on its mistakes, with checkpoints."""
 
 import hashlib
 import logging
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 
-from irwatch.detect.contrast import compand
-from irwatch.detect.layout import to_cells
-from irwatch.detect.network import CentreNet
-from irwatch.detect.peaks import pick_peaks
-from irwatch.detect.weights import load_network, save_network, save_tensors
-from irwatch.errors import DuplicateError
-from irwatch.evaluation.matching import centres_inside
+from irwatch.detect.network import Networks, Proposer
+from irwatch.detect.weights import load_networks, save_networks, save_tensors
+from irwatch.errors import BadInputError, DuplicateError
 from irwatch.progress import with_progress
-from irwatch.training.augment import CROP, Augmenter
-from irwatch.training.data import Example, load_examples
-from irwatch.training.recipe import Recipe
-from irwatch.training.step import make_targets, train_step
+from irwatch.training.data import load_examples
+from irwatch.training.lessons import Lesson, Material, ProposerLesson, VerifierLesson
+from irwatch.training.recipe import Recipe, Schedule
+from irwatch.training.step import train_step
 
 log = logging.getLogger(__name__)
 
-# After each round of steps, false alarms are mined and a checkpoint is saved.
+# Steps between reviews and checkpoints.
 ROUND = 500
-MINED_PER_ROUND = 300
 WARM_UP_STEPS = 300
 
 
 def train(recipe: Recipe, data: Path, out: Path, start_from: Path | None = None) -> Path:
     """Trains into the folder `out`, going on from its checkpoint. Returns the weights' path."""
-    trainer = Trainer(recipe, out, start_from)
-    trainer.run([load_examples(data, data_set) for data_set in recipe.sets])
-    return trainer.weights
+    weights = out / "model.safetensors"
+    if weights.exists():
+        raise DuplicateError(f"{weights} exists; train into another folder")
+    torch.manual_seed(recipe.seed)
+    networks = load_networks(start_from) if start_from else Networks(recipe.widths)
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    networks.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    phases = [
+        Phase("proposer", networks.proposer, ProposerLesson, recipe, out),
+        Phase("verifier", networks.verifier, VerifierLesson, recipe, out),
+    ]
+    sets = [load_examples(data, data_set) for data_set in recipe.sets]
+    for phase in phases:
+        if phase.done < phase.schedule.steps:
+            rng = np.random.default_rng([recipe.seed, phase.done])
+            phase.run(Material(sets, [each.weight for each in recipe.sets], rng), networks.proposer)
+    save_networks(networks, weights)
+    return weights
 
 
-class Trainer:
-    def __init__(self, recipe: Recipe, out: Path, start_from: Path | None) -> None:
-        self.weights = out / "model.safetensors"
-        self._checkpoint = out / "checkpoint.safetensors"
-        self._recipe = recipe
-        self._recipe_hash = hashlib.sha256(recipe.model_dump_json().encode()).hexdigest()
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        torch.manual_seed(recipe.seed)
-        self._network = load_network(start_from) if start_from else CentreNet(recipe.widths)
-        self._network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._optimiser = torch.optim.AdamW(
-            self._network.parameters(), weight_decay=0.05, fused=True
-        )
-        self._first_step = self._resume() if self._checkpoint.exists() else 0
-        if not self._first_step and self.weights.exists():
-            raise DuplicateError(f"{self.weights} exists; train into another folder")
-        self._rng = np.random.default_rng([recipe.seed, self._first_step])
+class Phase:
+    """The training of one network."""
 
-    def run(self, sets: list[list[Example]]) -> None:
-        recipe = self._recipe
-        augmenter = Augmenter(self._rng)
-        losses = []
-        steps = range(self._first_step, recipe.steps)
-        self._network.train()
-        for step in with_progress(steps, "training", len(steps)):
-            crops = [augmenter.crop(example) for example in self._draw(sets, recipe.batch_size)]
-            cells = torch.from_numpy(np.stack([to_cells(crop.picture) for crop in crops]))
-            targets = make_targets([c.boxes for c in crops], [c.tight for c in crops], CROP)
-            cosine = (1 + math.cos(math.pi * step / recipe.steps)) / 2
-            rate = recipe.learning_rate * min(1, (step + 1) / WARM_UP_STEPS) * cosine
-            self._optimiser.param_groups[0]["lr"] = rate
+    def __init__(
+        self,
+        name: str,
+        network: torch.nn.Module,
+        lesson: Callable[[Material, Proposer], Lesson],
+        recipe: Recipe,
+        out: Path,
+    ) -> None:
+        self.schedule: Schedule = getattr(recipe, name)
+        self._name, self._network, self._lesson = name, network, lesson
+        self._checkpoint = out / f"{name}.checkpoint.safetensors"
+        # The verifier's schedule may change without the proposer being trained again.
+        relevant = recipe.model_dump_json(exclude={"verifier"} if name == "proposer" else None)
+        self._recipe_hash = hashlib.sha256(relevant.encode()).hexdigest()
+        self._optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+        self.done = self._resume() if self._checkpoint.exists() else 0
+
+    def run(self, material: Material, proposer: Proposer) -> None:
+        schedule, lesson = self.schedule, self._lesson(material, proposer)
+        device = next(self._network.parameters()).device
+        steps, losses = range(self.done, schedule.steps), []
+        for step in with_progress(steps, self._name, len(steps)):
+            cosine = (1 + math.cos(math.pi * step / schedule.steps)) / 2
+            warmth = min(1, (step + 1) / min(WARM_UP_STEPS, schedule.steps / 10))
+            self._optimiser.param_groups[0]["lr"] = schedule.learning_rate * warmth * cosine
+            inputs, loss_of = lesson.batch(schedule.batch_size)
             losses.append(
-                train_step(self._network, self._optimiser, cells.to(self._device), targets)
+                train_step(self._network.train(), self._optimiser, inputs.to(device), loss_of)
             )
-            if (step + 1) % ROUND == 0:
-                log.info("step %d: loss %.3f", step + 1, np.mean(losses[-ROUND:]))
-                self._mine_false_alarms(self._draw(sets, MINED_PER_ROUND))
-                self._save(step + 1)
-        self._save(recipe.steps)
+            self.done = step + 1
+            if self.done % ROUND == 0 or self.done == schedule.steps:
+                log.info("%s, step %d: loss %.3f", self._name, self.done, np.mean(losses[-ROUND:]))
+                self._save()
+                lesson.review()
 
-    def _draw(self, sets: list[list[Example]], count: int) -> list[Example]:
-        weights = np.array([data_set.weight for data_set in self._recipe.sets])
-        chosen = self._rng.choice(len(sets), count, p=weights / weights.sum())
-        return [sets[each][self._rng.integers(len(sets[each]))] for each in chosen]
-
-    @torch.no_grad()
-    def _mine_false_alarms(self, examples: list[Example]) -> None:
-        """Random crops are mostly easy sky; whole frames show where the network is wrong."""
-        self._network.eval()
-        for example in examples:
-            polarity = -1 if self._rng.random() < 0.15 else 1
-            picture = compand(example.detail * np.float32(polarity / example.clutter))
-            cells = torch.from_numpy(to_cells(picture)[None]).to(self._device)
-            found = pick_peaks(self._network(cells)[0].cpu().numpy(), picture.shape, 0.08)
-            wrong = ~centres_inside(found.centres, example.boxes).any(axis=0)
-            example.false_alarms = found.centres[wrong][:6]
-        self._network.train()
-
-    def _save(self, step: int) -> None:
+    def _save(self) -> None:
         tensors = {f"network/{name}": value for name, value in self._network.state_dict().items()}
         for number, state in self._optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": value for name, value in state.items()}
-        save_tensors(tensors, self._checkpoint, {"step": str(step), "recipe": self._recipe_hash})
-        save_network(self._network, self.weights)
+        save_tensors(
+            tensors, self._checkpoint, {"step": str(self.done), "recipe": self._recipe_hash}
+        )
 
     def _resume(self) -> int:
-        with safe_open(self._checkpoint, "pt") as file:
-            metadata = file.metadata()
-        if metadata["recipe"] != self._recipe_hash:
+        try:
+            with safe_open(self._checkpoint, "pt") as file:
+                metadata = file.metadata() or {}
+        except SafetensorError as error:
+            raise BadInputError(f"{self._checkpoint} is damaged: {error}") from None
+        if metadata.get("recipe") != self._recipe_hash:
             raise DuplicateError(
                 f"{self._checkpoint} is of another recipe; train into another folder"
             )
@@ -127,5 +122,5 @@ class Trainer:
             for number, moments in parts.items()
         }
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
-        log.info("resuming from step %s", metadata["step"])
+        log.info("%s: resuming from step %s", self._name, metadata["step"])
         return int(metadata["step"])

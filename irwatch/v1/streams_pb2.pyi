@@ -150,6 +150,7 @@ class Lease(_message.Message):
     SESSION_FIELD_NUMBER: _builtins.int
     CAREFUL_UNTIL_FIELD_NUMBER: _builtins.int
     SKIP_UNTIL_FIELD_NUMBER: _builtins.int
+    DETECTOR_SUBTRACTS_BIAS_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """The camera's name in Redis keys."""
     epoch: _builtins.int
@@ -163,6 +164,8 @@ class Lease(_message.Message):
     """After a crash, frames before this index go one at a time, to show whether one is the cause."""
     skip_until: _builtins.int
     """Frames before this index crash a stage, and are dropped."""
+    detector_subtracts_bias: _builtins.bool
+    """The detector subtracts the bias field on its own device, which saves a round trip to it."""
     @_builtins.property
     def spec(self) -> Global___CameraSpec: ...
     @_builtins.property
@@ -184,10 +187,11 @@ class Lease(_message.Message):
         session: _builtins.str = ...,
         careful_until: _builtins.int = ...,
         skip_until: _builtins.int = ...,
+        detector_subtracts_bias: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "detector_subtracts_bias", b"detector_subtracts_bias", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -255,6 +259,7 @@ class FrameInfo(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     CHECKPOINT_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    BIAS_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     time_ns: _builtins.int
     read_until: _builtins.int
@@ -275,6 +280,10 @@ class FrameInfo(_message.Message):
     def checkpoint(self) -> Global___Checkpoint:
         """Grows stage by stage, and is committed with the result."""
 
+    @_builtins.property
+    def bias(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The 16 weights of a bias field that is still to be subtracted."""
+
     def __init__(
         self,
         *,
@@ -289,10 +298,11 @@ class FrameInfo(_message.Message):
         scores: _abc.Iterable[_builtins.float] | None = ...,
         checkpoint: Global___Checkpoint | None = ...,
         failure: _builtins.str = ...,
+        bias: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bits", b"bits", "blind", b"blind", "boxes", b"boxes", "checkpoint", b"checkpoint", "failure", b"failure", "height", b"height", "index", b"index", "read_until", b"read_until", "scores", b"scores", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "blind", b"blind", "boxes", b"boxes", "checkpoint", b"checkpoint", "failure", b"failure", "height", b"height", "index", b"index", "read_until", b"read_until", "scores", b"scores", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -14,7 +14,7 @@ from irwatch import defaults
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.results import make_detection, make_result
 from irwatch.v1.types_pb2 import FrameResult
-from orchestrator.cli.options import Json, MinScore, Model, Nuc
+from orchestrator.cli.options import Json, MinScore, Model, Nuc, OnDevice
 from orchestrator.cli.output import print_results
 from orchestrator.entry import error_line
 
@@ -32,6 +32,7 @@ def track(
     render: Annotated[
         Path | None, Option(metavar="OUT.mp4", help="Also draw the tracks on a video.")
     ] = None,
+    device: OnDevice = defaults.Device.CPU,
     json: Json = False,
 ) -> None:
     """Track drones in one process. Each source is one camera."""
@@ -42,7 +43,7 @@ def track(
         raise BadInputError("--render takes one source")
     if render and render.resolve() == Path(sources[0]).resolve():
         raise BadInputError(f"{render} is the input; render elsewhere")
-    pipeline, failures = Pipeline(model, nuc), Failures()
+    pipeline, failures = Pipeline(model, nuc, device), Failures()
     stems = Counter(map(camera_id_of, sources))
 
     def results() -> Iterator[FrameResult]:
@@ -83,6 +84,7 @@ def detect(
     min_score: MinScore = defaults.MIN_SCORE,
     model: Model = defaults.MODEL,
     nuc: Nuc = defaults.NUC,
+    device: OnDevice = defaults.Device.CPU,
     json: Json = False,
 ) -> None:
     """Find drones in unrelated stills, without tracking."""
@@ -92,7 +94,7 @@ def detect(
     from irwatch.sources.images import images_in, read_image
     from irwatch.sources.source import camera_id_of
 
-    pipeline, failures = Pipeline(model, nuc), Failures()
+    pipeline, failures = Pipeline(model, nuc, device), Failures()
     paths = []
     for image in images:
         with failures.going_on():

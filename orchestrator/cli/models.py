@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from irwatch import defaults
 from irwatch.errors import BadInputError
-from orchestrator.cli.options import Json, Model, Nuc
+from orchestrator.cli.options import Json, Model, Nuc, OnDevice
 from orchestrator.cli.output import print_records
 
 app = Typer()
@@ -24,7 +24,9 @@ def train(
     recipe: Annotated[
         Path | None, Option(help="A YAML file. The default is the shipped model's.")
     ] = None,
-    steps: Annotated[int | None, Option(min=1, help="Overrides the recipe's.")] = None,
+    steps: Annotated[
+        int | None, Option(min=1, help="For each network; overrides the recipe.")
+    ] = None,
     start_from: Annotated[str | None, Option(help="Fine-tune this model.")] = None,
 ) -> None:
     """Train a detector."""
@@ -33,7 +35,7 @@ def train(
     from irwatch.training.recipe import DEFAULT_RECIPE, read_recipe
 
     plan = read_recipe(recipe or DEFAULT_RECIPE)
-    plan = plan.model_copy(update={"steps": steps or plan.steps})
+    plan = plan.with_steps(steps) if steps else plan
     print(trainer.train(plan, data, out, find_weights(start_from) if start_from else None))
 
 
@@ -57,7 +59,8 @@ def export(
     samples = samples or [
         Scene(SceneSettings(seed=seed, drones=20)).render(0) for seed in range(16)
     ]
-    print(export.export(weights, samples))
+    export.export(weights, samples)
+    print(weights.parent)
 
 
 @app.command("eval")
@@ -73,6 +76,7 @@ def evaluate(
     ] = None,
     model: Model = defaults.MODEL,
     nuc: Nuc = defaults.NUC,
+    device: OnDevice = defaults.Device.CPU,
     json: Json = False,
 ) -> None:
     """Score the pipeline on labelled stills and clips."""
@@ -81,4 +85,6 @@ def evaluate(
 
     if not labelled and not backgrounds:
         raise BadInputError("name something to score")
-    print_records(run.evaluate(Pipeline(model, nuc), labelled or [], backgrounds or []), json)
+    print_records(
+        run.evaluate(Pipeline(model, nuc, device), labelled or [], backgrounds or []), json
+    )

@@ -5,11 +5,15 @@ from typing import Annotated
 
 from typer import Option
 
+from irwatch.defaults import Device
+
 Json = Annotated[bool, Option("--json", help="Print JSON Lines rather than a table.")]
 MODEL_HELP = "The detector: a shipped model's name, or a path."
 NUC_HELP = "The correction: cubic or none."
 Model = Annotated[str, Option(help=MODEL_HELP)]
 Nuc = Annotated[str, Option(help=NUC_HELP)]
+DEVICE_HELP = "Where detection runs. `torch` is the GPU's engine on the CPU."
+OnDevice = Annotated[Device, Option(help=DEVICE_HELP)]
 MinScore = Annotated[float, Option(min=0, max=1, help="Leave out weaker detections.")]
 
 Server = Annotated[str, Option(envvar="IRWATCH_SERVER", metavar="HOST:PORT", help="The service.")]

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
+from google.protobuf.timestamp_pb2 import Timestamp
 from typer import Argument, Option, Typer
 
 from irwatch import defaults
@@ -88,7 +89,7 @@ def push(
     ca_file: CaFile = None,
     json: Annotated[bool, Option("--json", help="Print each frame's result.")] = False,
 ) -> None:
-    """Stream a local recording in, and wait for every frame's result. An interrupted push resumes."""
+    """Stream a recording in, and wait for every frame's result. An interrupted push resumes."""
     from irwatch.progress import with_progress
 
     feed, frames, tracks = FileFeed(file), 0, set()
@@ -177,11 +178,15 @@ def query(
             print_results(client.path(track) if track else client.detections(where, during), json)
 
 
-def _parse_time(text: str | None) -> datetime | None:
+def _parse_time(text: str | None) -> Timestamp | None:
+    if text is None:
+        return None
+    time = Timestamp()
     try:
-        return None if text is None else datetime.fromisoformat(text.strip().upper()).astimezone()
+        time.FromDatetime(datetime.fromisoformat(text.strip().upper()).astimezone())
     except (ValueError, OverflowError):
         raise BadInputError(f"{text!r} is not a time; use {TIME_HELP}") from None
+    return time
 
 
 @app.command()

@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 from irwatch import defaults
 from irwatch.errors import BadInputError
-from orchestrator.cli.options import MODEL_HELP, NUC_HELP
+from orchestrator.cli.options import DEVICE_HELP, MODEL_HELP, NUC_HELP
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +50,10 @@ def serve(
     credentials: Credentials = None,
     model: Annotated[str | None, Option(help=MODEL_HELP)] = None,
     nuc: Annotated[str | None, Option(help=NUC_HELP)] = None,
+    device: Annotated[defaults.Device | None, Option(help=DEVICE_HELP, show_default="auto")] = None,
+    nvdec: Annotated[
+        bool | None, Option("--nvdec", help="Decode H.264 and H.265 on the GPU.")
+    ] = None,
     ray_address: Annotated[
         str | None, Option(metavar="HOST:PORT", help="An existing Ray cluster.")
     ] = None,

@@ -14,14 +14,14 @@ from irwatch.limits import MAX_POOL_SIZE
 from irwatch.rpc import status_code
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.service_pb2_grpc import IrwatchServiceServicer
-from irwatch.v1.types_pb2 import CameraEvent, Detection, FrameResult
+from irwatch.v1.types_pb2 import CAMERA_STATE_DOWN, CameraEvent, Detection, FrameResult
 from orchestrator.filters import check_filter
 from orchestrator.frontend.access import Access
 from orchestrator.frontend.ask import ask_head
 from orchestrator.frontend.hub import Hub
 from orchestrator.frontend.push import PushCall
 from orchestrator.result_stream import Entry, checked_cursor, newest_cursor
-from workers.ledger import POOLS, STATUS, Ledger
+from workers.ledger import POOLS, STATUS, WATCHING, Ledger
 from workers.transport import STAGES
 
 ReplyT = TypeVar("ReplyT", bound=Message)
@@ -60,14 +60,18 @@ class Servicer(IrwatchServiceServicer):
         self, request: api.ListCamerasRequest, context: Context
     ) -> api.ListCamerasResponse:
         with self._guard(context):
-            return api.ListCamerasResponse(
-                cameras=[each.as_camera() for each in self._ledger.cameras()]
-            )
+            cameras = [each.as_camera() for each in self._ledger.cameras()]
+            if not self._ledger.redis.exists(STATUS):  # Nobody is keeping the states true.
+                for camera in cameras:
+                    if camera.state in WATCHING:
+                        camera.state, camera.reason = CAMERA_STATE_DOWN, "the service is not ready"
+            return api.ListCamerasResponse(cameras=cameras)
 
     def GetStatus(self, request: api.GetStatusRequest, context: Context) -> api.GetStatusResponse:
         with self._guard(context):
             published = self._ledger.redis.get(STATUS)
             if published is None:
+                self._ledger.check_format()  # A write, which fails if a full Redis is the cause.
                 raise UnavailableError("its supervisor is not ready")
             status = api.GetStatusResponse.FromString(published)
             status.cameras.extend(each.as_camera() for each in self._ledger.cameras())
@@ -133,7 +137,10 @@ class Servicer(IrwatchServiceServicer):
         except IrwatchError as error:
             context.abort(status_code(error), str(error)[:1000])
         except redis.RedisError:
-            context.abort(grpc.StatusCode.UNAVAILABLE, "the durable Redis is down or full")
+            context.abort(
+                grpc.StatusCode.UNAVAILABLE,
+                "the durable Redis is down, or its memory or disk is full",
+            )
 
 
 class _Selection:

@@ -117,12 +117,14 @@ def _token(row: sqlite3.Row, order: dict[str, type]) -> str:
 def _parse_token(token: str, order: dict[str, type]) -> list[object]:
     with contextlib.suppress(ValueError, RecursionError):
         key = json.loads(base64.urlsafe_b64decode(token[:MAX_TOKEN_LENGTH]))
-        if isinstance(key, list) and [type(value) for value in key] == list(order.values()):
-            if all(
-                abs(value) <= INT64 if type(value) is int else value.isprintable() for value in key
-            ):
-                return key
+        kinds = [type(value) for value in key] if isinstance(key, list) else None
+        if kinds == list(order.values()) and all(map(_is_storable, key)):
+            return list(key)
     raise BadInputError("the page token is not from this kind of query")
+
+
+def _is_storable(value: int | str) -> bool:
+    return abs(value) <= INT64 if isinstance(value, int) else value.isprintable()
 
 
 def _detection(row: sqlite3.Row) -> Detection:

@@ -4,12 +4,13 @@ import logging
 import secrets
 import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import ray
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from irwatch.defaults import Device
 from orchestrator.settings import Settings
 from workers.actors import Health, NodeActor, StageActor
 from workers.connection import connect
@@ -27,6 +28,8 @@ POLL_SECONDS = 0.5
 BACK_OFF_SECONDS = 3
 FRAME_REDIS_TIMEOUT = 2
 SEEN_SECONDS = 10
+# NVDEC is a unit of its own, so a decoder reserves only enough for Ray to show it a GPU.
+DECODE_GPU_SHARE = 0.001
 
 
 class Actor:
@@ -36,7 +39,7 @@ class Actor:
         here = NodeAffinitySchedulingStrategy(node_id, soft=False)
         # No CPUs are reserved: the stages share their node's cores, and pools follow the load.
         options = {"num_cpus": 0, "num_gpus": gpus, "scheduling_strategy": here}
-        self.handle: Any = ray.remote(kind).options(**options).remote(*arguments)  # type: ignore[attr-defined]
+        self.handle = cast(Any, ray.remote(kind)).options(**options).remote(*arguments)
         self.health = Health()
         self.was_ready = False
         self._created = self._asked = time.monotonic()
@@ -52,13 +55,14 @@ class Actor:
     def poll(self) -> None:
         now = time.monotonic()
         if self.health.failure:
-            return None
+            return
         if self._answer is not None and ray.wait([self._answer], timeout=0)[0]:
             try:
                 self.health, self._answer = ray.get(self._answer), None
                 self.was_ready |= self.ready
             except RayError:
-                return self.fail("its process died")
+                self.fail("its process died")
+                return
         if not self.was_ready and now > self._created + START_SECONDS:
             self.fail(f"it did not start within {START_SECONDS} s")
         elif self._answer is None:
@@ -76,7 +80,12 @@ class Worker:
     stage: str
     inbox: str
     actor: Actor
+    gpus: float
     backlog: int = 0
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.actor.health.device.startswith("cuda")
 
 
 @dataclass(eq=False)
@@ -167,6 +176,7 @@ class Cluster:
             node.retire(pool[-1])
         while len(pool) < size and node.agent and node.frames and time.monotonic() > node.retry_at:
             settings = self._settings
+            gpus = self._gpu_share(node, stage)
             config = WorkerConfig(
                 stage=stage,
                 inbox=f"irwatch:inbox:{stage}:{secrets.token_hex(8)}",
@@ -175,8 +185,29 @@ class Cluster:
                 model=settings.model,
                 nuc=settings.nuc,
                 media_dir=settings.media,
+                device=Device.CPU
+                if settings.device == Device.AUTO and not gpus
+                else settings.device,
+                nvdec=settings.nvdec,
             )
-            pool.append(Worker(stage, config.inbox, Actor(StageActor, node.node_id, config)))
+            pool.append(
+                Worker(
+                    stage, config.inbox, Actor(StageActor, node.node_id, config, gpus=gpus), gpus
+                )
+            )
+
+    def gpu_places(self, node: Node) -> int:
+        """How many detect workers the node's GPUs take."""
+        wanted = self._settings.device in (Device.AUTO, Device.CUDA)
+        return int(node.gpus) * int(1 / self._settings.gpu_share) * wanted
+
+    def _gpu_share(self, node: Node, stage: str) -> float:
+        if stage == "decode" and self._settings.nvdec and node.gpus:
+            return DECODE_GPU_SHARE
+        taken = sum(worker.gpus > 0 for worker in node.pools[stage])
+        return (
+            self._settings.gpu_share if stage == "detect" and taken < self.gpu_places(node) else 0
+        )
 
     def _list_nodes(self) -> None:
         # A node without CPUs, as a large cluster's head is, runs no cameras.
@@ -184,7 +215,7 @@ class Cluster:
             each["NodeID"]: each
             for each in ray.nodes()
             if each["Alive"] and each["Resources"].get("CPU")
-        }  # type: ignore[no-untyped-call]
+        }
         for node_id in self._nodes.keys() - alive.keys():
             log.warning("the node %s has left", self._nodes[node_id].name)
             self._nodes.pop(node_id).shut_down()

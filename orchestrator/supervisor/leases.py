@@ -1,7 +1,7 @@
 """Gives each camera that should run a lease on one worker of each stage of one node.
 
-Every change, whether a fault, a move or a retry, is the same step: end the lease and grant a new one,
-which goes on from the camera's last commit.
+Every change, whether a fault, a move or a retry, is the same step: end the lease and grant a new
+one, which goes on from the camera's last commit.
 """
 
 import time
@@ -16,7 +16,7 @@ from irwatch.v1.streams_pb2 import Lease
 from orchestrator.supervisor.cluster import Cluster, Node, Worker
 from orchestrator.supervisor.placement import Balance, demand_of
 from orchestrator.supervisor.suspects import Suspects
-from workers.ledger import CameraRecord, Ledger, Outcome
+from workers.ledger import WATCHING, CameraRecord, Ledger, Outcome
 from workers.loop import Outgoing
 from workers.transport import STAGES, letter_for, post
 
@@ -26,7 +26,8 @@ BALANCE_SECONDS = 2
 MOVES_AT_ONCE = 8
 # Moving a pushed camera breaks its call, so it is left alone for this long after each lease.
 PUSH_SETTLE_SECONDS = 60
-WATCHING = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_BLIND)
+# A GPU worker counts as this many on a CPU: an estimate.
+GPU_WORKER = 10
 
 
 @dataclass
@@ -150,6 +151,7 @@ class Leases:
         }
         lease.inboxes.update({stage: worker.inbox for stage, worker in workers.items()})
         lease.frames_url = node.agent.health.shared_url
+        lease.detector_subtracts_bias = workers["detect"].actor.health.subtracts_bias
         lease.careful_until = self._suspects.careful_until(record.key)
         lease.skip_until = self._suspects.skip_until(record.key)
         if lease.session:
@@ -176,13 +178,15 @@ class Leases:
                 self._ledger.commit([Outcome(lease, state, reason)])
 
     def _node_balance(self) -> Balance[Node]:
-        balance = Balance({node: node.cpus for node in self._cluster.nodes if node.ready})
+        balance = Balance({node: _capacity(node) for node in self._cluster.nodes if node.ready})
         for key, placement in self.placements.items():
             balance.add(key, placement.demand, placement.node)
         return balance
 
     def _pool_balance(self, node: Node, stage: str) -> Balance[Worker]:
-        balance = Balance(dict.fromkeys(node.ready_workers(stage), 1.0))
+        balance = Balance(
+            {each: GPU_WORKER if each.on_gpu else 1 for each in node.ready_workers(stage)}
+        )
         for key, placement in self.placements.items():
             if placement.node is node:
                 balance.add(key, placement.demand, placement.workers[stage])
@@ -202,6 +206,11 @@ class Leases:
                         worker.backlog = length
                 except redis.RedisError as error:
                     node.agent.fail(f"its frame Redis cannot be used: {str(error)[-200:]}")
+
+
+def _capacity(node: Node) -> float:
+    """With detection on a GPU, which is half of the work, the cores carry twice the cameras."""
+    return node.cpus * (2 if any(worker.on_gpu for worker in node.pools["detect"]) else 1)
 
 
 def _should_run(record: CameraRecord) -> bool:

@@ -53,9 +53,10 @@ class Pools:
     def _automatic_size(self, node: Node, stage: str) -> int:
         cores = math.ceil(node.cpus)
         # Detection is half of the work, so even a small machine starts with two workers for it.
-        bounds = self._settings.pools.get(stage) or Bounds(
-            min=min(2, cores) if stage == "detect" else 1, max=cores
-        )
+        default = Bounds(min=min(2, cores) if stage == "detect" else 1, max=cores)
+        if stage == "detect" and (places := self._cluster.gpu_places(node)):
+            default = Bounds(min=places, max=max(places, cores))
+        bounds = self._settings.pools.get(stage, default)
         size, pool = self._sizes[node].get(stage, 0), node.pools[stage]
         if pool and all(worker.actor.ready for worker in pool):
             load = sum(worker.actor.health.load for worker in pool)
@@ -91,7 +92,7 @@ class Pools:
         elif change < 0 and len(ready) > bounds.min and not self._cluster.needs_every_node:
             log.info("parking the node %s, which is not needed", ready[-1].name)
             ready[-1].parked = True
-        # The autoscaler counts reserved resources, not load: one CPU more than there is brings a node.
+        # The autoscaler counts resources, not load: one CPU more than there is brings a node.
         have = [node.cpus for node in self._cluster.nodes if not node.parked]
         cpus = int(sum(have)) + self._wants_node
         if cpus != self._requested_cpus:

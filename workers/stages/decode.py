@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import redis
@@ -15,6 +14,7 @@ from irwatch.errors import IrwatchError
 from irwatch.sources.pushed import pushed_pictures
 from irwatch.sources.source import confine, open_source
 from irwatch.sources.timeline import Picture
+from irwatch.sources.video import new_decoder
 from irwatch.types import SECOND
 from irwatch.v1.service_pb2 import PushRequest
 from irwatch.v1.state_pb2 import Position, SourceState
@@ -43,7 +43,10 @@ class DecodeStage(Stage[Reading]):
 
     def __init__(self, config: WorkerConfig) -> None:
         self._redis = connect(config.frames_url)
-        self._media_dir = config.media_dir
+        self._config = config
+        if config.nvdec:
+            new_decoder("h264", None, nvdec=True)  # Fails here if there is none.
+            self.device = "nvdec"
         self._counts: Counter[bool] = Counter()
 
     def open(self, lease: Lease) -> Reading:
@@ -93,7 +96,7 @@ class DecodeStage(Stage[Reading]):
     def _send_frames(self, lease: Lease, outbox: Outbox) -> str:
         """Returns why the source failed, or nothing if it ended well."""
         try:
-            for letter in frames_of(lease, self._redis, self._media_dir, outbox.closed):
+            for letter in frames_of(lease, self._redis, self._config, outbox.closed):
                 outbox.put(letter)
         except (ClosedError, redis.RedisError):
             raise
@@ -106,7 +109,7 @@ class DecodeStage(Stage[Reading]):
 
 
 def frames_of(
-    lease: Lease, client: Any, media_dir: Path, closed: threading.Event
+    lease: Lease, client: Any, config: WorkerConfig, closed: threading.Event
 ) -> Iterator[Letter]:
     """The camera's frames from its checkpoint on, numbered, timed and, if need be, paced."""
     spec = lease.spec
@@ -114,10 +117,12 @@ def frames_of(
     state = SourceState.FromString(snapshot) if snapshot else SourceState(start_ns=spec.start_ns)
     after = Position.FromString(state.position.SerializeToString()) if snapshot else None
     if spec.source:
-        pictures = _read_source(confine(spec.source, media_dir), spec.loop, after)
+        pictures = _read_source(
+            confine(spec.source, config.media_dir), spec.loop, after, config.nvdec
+        )
     else:
         pictures = pushed_pictures(
-            _read_feed(lease, client, closed), spec.video, spec.frame_rate, after
+            _read_feed(lease, client, closed), spec.video, spec.frame_rate, after, config.nvdec
         )
     paced = spec.realtime and bool(spec.source)
     start_ns, time_ns = state.start_ns, state.start_ns + state.position.elapsed_ns
@@ -143,9 +148,9 @@ def frames_of(
         yield letter
 
 
-def _read_source(name: str, loop: bool, after: Position | None) -> Iterator[Picture]:
+def _read_source(name: str, loop: bool, after: Position | None, nvdec: bool) -> Iterator[Picture]:
     while True:
-        with open_source(name) as source:
+        with open_source(name, nvdec) as source:
             yield from source.pictures(after)
         if not loop:
             return

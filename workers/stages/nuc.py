@@ -1,7 +1,7 @@
 """Corrects each frame."""
 
 from irwatch.nuc.blind import is_blind
-from irwatch.nuc.correctors import Corrector, open_corrector
+from irwatch.nuc.correctors import Corrector, CubicCorrector, open_corrector
 from irwatch.v1.streams_pb2 import Lease
 from workers.loop import Outgoing, Stage, Work, WorkerConfig, is_sound_frame, mark_failed
 
@@ -19,12 +19,17 @@ class NucStage(Stage[Corrector]):
 
     def handle(self, batch: list[Work[Corrector]]) -> Outgoing:
         for work in batch:
-            _, corrector, letter = work
+            lease, corrector, letter = work
             if is_sound_frame(letter):
                 frame = letter.envelope.frame
                 try:
                     frame.blind = is_blind(letter.pixels)
-                    letter.pixels = corrector.correct(letter.pixels, frame.index)
+                    if lease.detector_subtracts_bias and isinstance(corrector, CubicCorrector):
+                        frame.bias.extend(
+                            corrector.estimate(letter.pixels, frame.index).ravel().tolist()
+                        )
+                    else:
+                        letter.pixels = corrector.correct(letter.pixels, frame.index)
                 except Exception as error:
                     mark_failed(work, "nuc", error)
                 frame.checkpoint.snapshots[self._snapshot_name] = corrector.snapshot()

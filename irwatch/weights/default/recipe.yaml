@@ -1,5 +1,6 @@
-# Rebuilds the default model. docs/model.md describes the data and the keys.
-steps: 45000
+# The first of two passes that rebuild the default model. docs/model.md describes the keys.
+proposer: {steps: 45000, batch_size: 32, learning_rate: 0.004}
+verifier: {steps: 55000, batch_size: 64, learning_rate: 0.003}
 sets:
   - {kind: coco, files: sidd/city/annotations/instances_train2017.json, weight: 10, hold_out: &one_in_twenty ["*[02468]7.jpg"]}
   - {kind: coco, files: sidd/mountain/annotations/instances_train2017.json, weight: 24, hold_out: *one_in_twenty}

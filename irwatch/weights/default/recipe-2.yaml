@@ -1,0 +1,22 @@
+# The second pass, from the weights of the first: more of the cluttered scenes, where it erred most.
+proposer: {steps: 42000, batch_size: 32, learning_rate: 0.0025}
+verifier: {steps: 6000, batch_size: 64, learning_rate: 0.0004}
+sets:
+  - {kind: coco, files: sidd/city/annotations/instances_train2017.json, weight: 15, hold_out: &one_in_twenty ["*[02468]7.jpg"]}
+  - {kind: coco, files: sidd/mountain/annotations/instances_train2017.json, weight: 38, hold_out: *one_in_twenty}
+  - {kind: coco, files: sidd/sea/annotations/instances_train2017.json, weight: 11, hold_out: *one_in_twenty}
+  - {kind: coco, files: sidd/sky/annotations/instances_train2017.json, weight: 4, hold_out: *one_in_twenty}
+  - {kind: mot, files: antiuav/train/*.avi, weight: 3, every: 4, tight_boxes: false, hold_out: [antiuav_09.avi]}
+  - kind: mot
+    files: halmstad/train/IR_DRONE_*.mp4
+    weight: 4
+    every: 15
+    tight_boxes: false
+    hold_out: ["IR_DRONE_1[123]?.mp4"]
+  - kind: mot
+    files: halmstad/train/IR_[ABH]*.mp4
+    weight: 10
+    every: 10
+    tight_boxes: false
+    hold_out: ["IR_AIRPLANE_04[345].mp4", "IR_BIRD_01[1-9].mp4", "IR_HELICOPTER_00[6-9].mp4", "IR_HELICOPTER_01[012].mp4"]
+  - {kind: backgrounds, files: backgrounds/train/*, weight: 15, hold_out: ["20210725-S5-*", "S6_*", "other-*", "foo-*", "211_HD_1*"]}

@@ -1,0 +1,45 @@
+import hypothesis
+import pytest
+
+from benchmarks.harness import make_clip, wait_for
+from irwatch.pipeline import Pipeline
+from irwatch.sources.source import open_source
+from workers.children import redis_command, socket_url, spawn, stop
+from workers.ledger import Ledger
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    return Pipeline(threads=1)
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    """H.264 with B-frames and a bias field."""
+    path = tmp_path_factory.mktemp("clip") / "clip.mp4"
+    return make_clip(
+        path, "sim:1?width=320&height=256&frames=120&bias=0.1", {"crf": "20", "g": "30"}
+    )
+
+
+@pytest.fixture(scope="session")
+def clip_results(pipeline, clip):
+    with open_source(str(clip)) as source:
+        results = list(pipeline.track("clip", source.pictures()))
+    assert sum(len(result.detections) for result in results) > 200
+    return results
+
+
+@pytest.fixture
+def ledger(tmp_path_factory):
+    """On a real Redis of its own."""
+    folder = tmp_path_factory.mktemp("r")
+    server = spawn(redis_command(folder, "test", {}))
+    wait_for((folder / "test.sock").exists)
+    yield Ledger(socket_url(folder, "test"))
+    stop(server)
