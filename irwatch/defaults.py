@@ -11,7 +11,7 @@ class Device(StrEnum):
 
 
 MODEL = "default"
-NUC = "cubic"
+NUC = "default"
 PORT = 50051
 SERVER = f"127.0.0.1:{PORT}"
 # The lowest score at which a detection in a still is reported.

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from irwatch.errors import NotFoundError
@@ -28,7 +28,11 @@ def files_in(folder: Path, suffixes: frozenset[str]) -> list[Path]:
         for path in folder.iterdir()
         if path.suffix.lower() in suffixes and not path.name.startswith(".") and path.is_file()
     ]
-    return sorted(sorted(found), key=_natural_order)
+    return in_natural_order(found)
+
+
+def in_natural_order(paths: Iterable[Path]) -> list[Path]:
+    return sorted(sorted(paths), key=_natural_order)
 
 
 def _natural_order(path: Path) -> list[int | str]:

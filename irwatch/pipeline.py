@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from irwatch import defaults
 from irwatch.defaults import Device
 from irwatch.detect.detector import Detector, open_detector
-from irwatch.nuc.blind import is_blind
-from irwatch.nuc.correctors import open_corrector
+from irwatch.detect.memory import Memory, View
+from irwatch.nuc.camera import CameraNuc, Corrected
+from irwatch.nuc.methods import open_method
 from irwatch.results import make_result
 from irwatch.sources.timeline import Picture
+from irwatch.track.settings import TrackerSettings
 from irwatch.track.tracker import Tracker
 from irwatch.types import Detections, Pixels
 from irwatch.v1.types_pb2 import FrameResult
@@ -23,22 +25,28 @@ class Pipeline:
         device: Device = Device.CPU,
         threads: int = 0,
     ) -> None:
-        open_corrector(nuc)  # A wrong name fails here rather than at the first frame.
-        self._nuc = nuc
+        self._nuc = open_method(nuc)
         self._detector: Detector = open_detector(model, device, threads)
 
     def detect(self, pixels: Pixels, min_score: float = defaults.MIN_SCORE) -> Detections:
         """The targets in one still."""
-        corrected = open_corrector(self._nuc).correct(pixels, 0)
-        return self._detector.detect([corrected], min_score)[0]
+        corrected = CameraNuc(self._nuc).process(pixels, 0)
+        return self._detector.detect([View(corrected.pixels)], min_score)[0].detections
+
+    def watch(self, pictures: Iterable[Picture]) -> Iterator[tuple[int, Corrected, Detections]]:
+        """What a tracker is given for each frame of a camera, and its time since the first."""
+        nuc, memory = CameraNuc(self._nuc), Memory()
+        for index, (position, pixels) in enumerate(pictures):
+            frame = nuc.process(pixels, index, with_bias=not self._detector.subtracts_bias)
+            view = memory.view(frame.pixels, index, frame.offset, frame.bias)
+            [(found, picture)] = self._detector.detect([view], TrackerSettings.min_score)
+            if picture is not None:
+                memory.keep(picture, index, frame.offset)
+            yield position.elapsed_ns, frame, found
 
     def track(self, camera_id: str, pictures: Iterable[Picture]) -> Iterator[FrameResult]:
         """Each frame's result, in order. Capture times start from now."""
-        corrector, tracker = open_corrector(self._nuc), Tracker()
-        start_ns = time.time_ns()
-        for index, (position, pixels) in enumerate(pictures):
-            time_ns = start_ns + position.elapsed_ns
-            corrected = corrector.correct(pixels, index)
-            [found] = self._detector.detect([corrected], tracker.settings.min_score)
-            tracks = tracker.update(found, time_ns)
-            yield make_result(camera_id, index, time_ns, tracks, is_blind(pixels))
+        tracker, start_ns = Tracker(), time.time_ns()
+        for index, (elapsed_ns, frame, found) in enumerate(self.watch(pictures)):
+            tracks = tracker.update(found, start_ns + elapsed_ns, frame.offset)
+            yield make_result(camera_id, index, start_ns + elapsed_ns, tracks, frame.blind)

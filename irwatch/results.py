@@ -6,16 +6,22 @@ from typing import Any
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from irwatch.types import CLASSES
 from irwatch.v1.types_pb2 import Box, CameraState, Detection, FrameResult
 
-# The detector finds flying targets without telling their kinds apart.
-LABEL = "drone"
+UNKNOWN = "unknown"
+# A target whose likeliest class is less likely than this is of unknown class.
+MIN_CONFIDENCE = 0.5
 
 
-def make_detection(box: Sequence[float], score: float) -> Detection:
+def make_detection(box: Sequence[float], score: float, classes: Sequence[float]) -> Detection:
     x, y, width, height = (round(value, 2) for value in box)
+    confidence = max(classes)
     return Detection(
-        label=LABEL, score=round(score, 4), box=Box(x=x, y=y, width=width, height=height)
+        label=CLASSES[classes.index(confidence)] if confidence >= MIN_CONFIDENCE else UNKNOWN,
+        label_confidence=round(confidence, 3),
+        score=round(score, 4),
+        box=Box(x=x, y=y, width=width, height=height),
     )
 
 

@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8] | NDArray[np.uint16]
 Floats = NDArray[np.float32]
 
+# How far the scene has slid across the picture since the camera's first frame: (x, y) in pixels.
+Offset = tuple[float, float]
+
 SECOND = 1_000_000_000
+CLASSES = ("drone", "bird", "airplane", "helicopter")
+DRONE = CLASSES.index("drone")
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,10 @@ class Detections:
 
     boxes: Floats = field(default_factory=lambda: np.empty((0, 4), np.float32))
     scores: Floats = field(default_factory=lambda: np.empty(0, np.float32))
+    # The probability of each of CLASSES. None from a detector that knows only drones.
+    classes: Floats | None = None
+    # (targets, height, width), from a detector that outlines them.
+    masks: NDArray[np.bool_] | None = None
 
     def __post_init__(self) -> None:
         if self.boxes.shape != (len(self.scores), 4):
@@ -30,11 +39,26 @@ class Detections:
         return len(self.scores)
 
     def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp] | slice) -> "Detections":
-        return Detections(self.boxes[rows], self.scores[rows])
+        return Detections(
+            self.boxes[rows],
+            self.scores[rows],
+            None if self.classes is None else self.classes[rows],
+            None if self.masks is None else self.masks[rows],
+        )
 
     @property
     def centres(self) -> Floats:
         return centres_of(self.boxes)
+
+    @property
+    def class_probabilities(self) -> Floats:
+        if self.classes is None:
+            return np.eye(len(CLASSES), dtype=np.float32)[[DRONE] * len(self)]
+        return self.classes
+
+
+def boxes_of(boxes: object) -> Floats:
+    return np.array(boxes, np.float32).reshape(-1, 4)
 
 
 def centres_of(boxes: Floats) -> Floats:

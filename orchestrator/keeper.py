@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 # A child that keeps dying is started at most this often.
 RESTART_SECONDS = 2
 # Ray's sockets lie about 70 characters below the folder, and a socket's path holds 107.
-MAX_TEMP_PATH = 12
+MAX_TEMP_PATH = 10
 
 
 @dataclass

@@ -50,7 +50,8 @@ def ray_command(settings: Settings, folder: Path, head_port: int | None) -> list
         f"--node-ip-address={settings.cluster_ip or '127.0.0.1'}",
         f"--num-cpus={cpus}",
         f"--object-store-memory={OBJECT_STORE_BYTES}",
-        f"--temp-dir={folder}",
+        # Ray opens its folder to every user, so it gets one inside the private one.
+        f"--temp-dir={folder / 'r'}",
         # Any free ports, so that several nodes can share a machine.
         "--min-worker-port=0",
         "--max-worker-port=0",

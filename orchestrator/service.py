@@ -11,10 +11,10 @@ from pathlib import Path
 import psutil
 import redis
 
-from irwatch.detect.store import find_weights, is_shipped
 from irwatch.errors import IrwatchError
 from irwatch.files import require
-from irwatch.nuc.correctors import open_corrector
+from irwatch.models.store import find_weights, is_shipped
+from irwatch.nuc.methods import find_nuc
 from orchestrator.frontend.access import check_access
 from orchestrator.head.head import Head
 from orchestrator.keeper import Child, Keeper, runtime_folder
@@ -78,13 +78,15 @@ def _module(name: str) -> list[str]:
 def _checked(settings: Settings) -> Settings:
     """Fails on what can be known to be wrong before anything starts."""
     check_access(settings)
-    open_corrector(settings.nuc)
     find_weights(settings.model)
     if settings.media_dir:
         require(settings.media_dir)
     if not settings.redis_url or not (settings.frame_redis_url or settings.ray_address):
         redis_program()
-    resolved: dict[str, object] = {"port": free_port(settings.host, settings.port)}
+    resolved: dict[str, object] = {
+        "nuc": find_nuc(settings.nuc),
+        "port": free_port(settings.host, settings.port),
+    }
     if settings.http_port is not None:
         resolved["http_port"] = free_port(settings.host, settings.http_port)
     if not is_shipped(settings.model):  # Workers run in other folders.

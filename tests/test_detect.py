@@ -5,16 +5,16 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from irwatch.detect.weights import load_networks
 
 from irwatch.defaults import Device
 from irwatch.detect.detector import open_detector
 from irwatch.detect.device_pass import DevicePass
 from irwatch.detect.layout import to_cells
-from irwatch.detect.store import find_weights
 from irwatch.detect.verify import close_ups
-from irwatch.detect.weights import load_networks
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.evaluation.matching import centres_inside
+from irwatch.models.store import find_weights
 from irwatch.nuc.correctors import CubicCorrector
 from irwatch.simulation.scene import Scene, SceneSettings
 

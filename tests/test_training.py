@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 import torch
+from irwatch.detect.network import Proposer
+from irwatch.training.step import make_targets, proposal_loss, train_step
 
 from irwatch.detect.contrast import clutter_level, detail_of
-from irwatch.detect.network import Proposer
 from irwatch.detect.peaks import pick_peaks
 from irwatch.errors import BadInputError
 from irwatch.evaluation.clips import match_clip, score_clips
@@ -12,7 +13,6 @@ from irwatch.labels import Label, boxes_of, read_mot
 from irwatch.results import make_detection, make_result
 from irwatch.training.augment import Augmenter
 from irwatch.training.data import Example
-from irwatch.training.step import make_targets, proposal_loss, train_step
 from irwatch.types import Detections, centres_of
 
 

@@ -147,7 +147,7 @@ class Ledger:
 
     def key_of(self, camera_id: str) -> str | None:
         key = self.redis.hget(CAMERAS, camera_id)
-        return key and key.decode()  # type: ignore[no-any-return]
+        return key and key.decode()
 
     def camera(self, key: str) -> CameraRecord | None:
         return next(iter(self._records([key])), None)

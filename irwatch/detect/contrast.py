@@ -20,6 +20,7 @@ from irwatch.detect.layout import (
     HALVINGS,
     LEVELS_PER_OCTAVE,
     MID_GREY,
+    NO_DATA,
 )
 from irwatch.types import Floats, Pixels
 
@@ -52,13 +53,13 @@ def clutter_level(detail: NDArray[np.int16]) -> float:
     return max(1.0, float(np.minimum(sample, cap).mean()))
 
 
-def compand(relative: Floats) -> NDArray[np.uint8]:
+def _compand(relative: Floats) -> NDArray[np.uint8]:
     """Maps detail, in units of the clutter level, to 8 bits."""
     grey = np.arcsinh(relative) * (127 / math.asinh(FULL_SCALE)) + (MID_GREY + 0.5)
-    return np.asarray(np.clip(grey, 0, 255), np.uint8)
+    return np.asarray(np.clip(grey, NO_DATA + 1, 255), np.uint8)
 
 
 @functools.cache  # 16-bit detail has at most 120 steps.
 def _curve(step: int) -> NDArray[np.uint8]:
     detail = np.arange(2**16, dtype=np.uint16).view(np.int16).astype(np.float32)
-    return compand(detail / np.float32(2 ** (step / LEVELS_PER_OCTAVE)))
+    return _compand(detail / np.float32(2 ** (step / LEVELS_PER_OCTAVE)))

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from irwatch.defaults import Device
-from irwatch.detect.store import export_of, find_weights
-from irwatch.types import Detections, Pixels
+from irwatch.detect.memory import Sighting, View
+from irwatch.models.store import export_of, find_weights
 
 
 class Detector(Protocol):
     device: str  # Where it really runs.
+    subtracts_bias: bool  # It honours `View.bias`.
 
-    def detect(self, pictures: Sequence[Pixels], min_score: float) -> list[Detections]:
-        """Each picture's targets, best first. Pictures may differ in size and depth."""
+    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
+        """Each view's targets, best first. Views may differ in size and depth."""
 
 
 def open_detector(model: str, device: Device = Device.CPU, threads: int = 0) -> Detector:
@@ -27,6 +28,16 @@ def open_detector(model: str, device: Device = Device.CPU, threads: int = 0) -> 
         from irwatch.detect.openvino_engine import OpenVinoDetector
 
         return OpenVinoDetector(weights, threads)
-    from irwatch.detect.torch_engine import TorchDetector
 
-    return TorchDetector(weights, "cuda" if device == Device.CUDA else "cpu", threads)
+    import torch
+
+    from irwatch.detect.torch_engine import EagerDetector, TorchDetector
+    from irwatch.models.default import ProposeAndVerify
+    from irwatch.models.weights import load_model, torch_device
+
+    if threads:
+        torch.set_num_threads(threads)
+    network = load_model(weights, torch_device(device))
+    return (
+        TorchDetector(network) if isinstance(network, ProposeAndVerify) else EagerDetector(network)
+    )

@@ -4,88 +4,97 @@ Every shape is fixed and nothing is read back, so a CUDA graph can replay it. It
 steps in `contrast`, `peaks` and `verify`, and a test holds the two together.
 """
 
-import math
-
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from irwatch.detect import layout, verify
-from irwatch.detect.layout import CLOSE_UP, MID_GREY, STRIDE
-from irwatch.detect.network import Networks
+from irwatch.detect.device_steps import close_ups, compand, strongest_cells, to_cells
 from irwatch.detect.peaks import MIN_SEPARATION, logit
-from irwatch.nuc.bias import polynomials
+from irwatch.models.default import ProposeAndVerify
+from irwatch.nuc.field import polynomials
+
+# The last column of a candidate's row: 1 if it counts, 0 if not, and -1 throughout a frame that
+# has more candidates than fit.
+COUNTS = -1
 
 
 class DevicePass:
-    def __init__(self, networks: Networks, shape: tuple[int, ...], candidates: int) -> None:
+    def __init__(self, model: ProposeAndVerify, shape: tuple[int, ...], candidates: int) -> None:
         """For pictures of `shape`, verifying at most this many `candidates` in each."""
-        self._networks, self._candidates = networks, candidates
-        self._height, self._width = shape
-        device = next(networks.parameters()).device
-        self._down, self._across = (
-            torch.tensor(polynomials(n), device=device).float() for n in shape
-        )
-        self._bounds = torch.tensor([self._width, self._height], device=device).float()
-        self._samples = torch.arange(CLOSE_UP, device=device)
+        self._model, self._candidates = model, candidates
+        height, width = shape
+        device = model.device
+        self._down, self._across = (torch.tensor(polynomials(n), device=device) for n in shape)
+        self._bounds = torch.tensor([width, height], device=device).float()
+        self._rows, self._columns = (torch.arange(n, device=device) for n in shape)
         taps = torch.arange(layout.BLUR_TAPS, device=device) - layout.BLUR_TAPS // 2
         bell = torch.softmax(-((taps / layout.BLUR_SIGMA) ** 2) / 2, 0)
         self._blur = torch.outer(bell, bell)[None, None]
 
-    def __call__(self, pixels: Tensor, biases: Tensor) -> Tensor:
-        """From (batch, height, width) and each frame's (4, 4) bias weights, 11 floats a candidate.
+    def __call__(
+        self, pixels: Tensor, biases: Tensor, earlier: Tensor, shifts: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Each frame's candidates and its contrast picture. The arguments are batches of `View`s.
 
-        They are its centre, size and logit, the verifier's five values, and whether it counts: 1
-        if so, 0 if not, and -1 throughout a frame that has more candidates than fit. 16-bit pixels
+        A candidate is its centre, size and logit, the verifier's values, and COUNTS. 16-bit pixels
         come as int16, for torch does little with uint16.
         """
         top = 255 if pixels.dtype == torch.uint8 else 65535
-        field = (self._down @ biases @ self._across.T).round()
-        picture = self._contrast(((pixels.int() & top) - field).clamp(0, top))
+        field = (self._down @ biases @ self._across.T).round_()
+        picture = self._contrast(
+            ((pixels if top == 255 else pixels.int() & top) - field).clamp_(0, top)
+        )
+        pair = torch.stack([picture, self._moved(earlier, shifts)], 1)
         with torch.autocast("cuda", torch.float16, enabled=pixels.is_cuda, cache_enabled=False):
-            maps = self._networks.proposer(self._cells(picture))
+            maps = self._model.proposer(to_cells(pair))
         found, counts = self._shortlist(maps.float())
+        frames = torch.arange(len(pair), device=pair.device).repeat_interleave(found.shape[1])
+        windows, _, _ = close_ups(pair, frames, found.flatten(0, 1))
         with torch.autocast("cuda", torch.float16, enabled=pixels.is_cuda, cache_enabled=False):
-            values = self._networks.verifier(self._close_ups(picture, found))
-        return torch.cat([found, values.float().view(*found.shape[:2], 5), counts[..., None]], 2)
+            values = self._model.verifier(windows).unflatten(0, found.shape[:2])
+        return torch.cat([found, values.float(), counts[..., None]], 2), picture
 
     def _contrast(self, pixels: Tensor) -> Tensor:
         small = pixels[:, None]
         for _ in range(layout.HALVINGS):
-            half = [max(1, side // 2) for side in small.shape[2:]]
-            small = (functional.interpolate(small, half, mode="area") + 0.5).floor()
+            if small.shape[2] % 2 or small.shape[3] % 2:
+                half = [max(1, side // 2) for side in small.shape[2:]]
+                small = functional.interpolate(small, half, mode="area")
+            else:  # The same, faster.
+                small = functional.avg_pool2d(small, 2)
+            small = small.add_(0.5).floor_()
         # About its mean: a GPU convolves with too few bits for a narrow 16-bit range.
         level = small.mean((2, 3), keepdim=True)
         padded = functional.pad(small - level, [layout.BLUR_TAPS // 2] * 4, "replicate")
         small = (functional.conv2d(padded, self._blur) + level).round()
-        background = functional.interpolate(small, pixels.shape[1:], mode="bilinear")
-        detail = pixels - background[:, 0].round()
+        # The batch as channels would be one slow thread a pixel; matrices are far faster.
+        background = self._enlarger(small, 2) @ (small - level)[:, 0] @ self._enlarger(small, 3).T
+        detail = pixels - background.add_(level[:, 0]).round_()
 
         sample = detail[:, :: layout.CLUTTER_STEP, :: layout.CLUTTER_STEP].abs().flatten(1)
         rank = sample.shape[1] * layout.CLUTTER_PERCENTILE // 100
-        clutter = sample.minimum(sample.sort().values[:, rank, None]).mean(1).clamp(min=1)
+        cap = sample.topk(sample.shape[1] - rank, sorted=False).values.amin(1, keepdim=True)
+        clutter = sample.minimum(cap).mean(1).clamp(min=1)
         octaves = (clutter.log2() * layout.LEVELS_PER_OCTAVE).round() / layout.LEVELS_PER_OCTAVE
-        grey = (detail / octaves.exp2()[:, None, None]).asinh() * (
-            127 / math.asinh(layout.FULL_SCALE)
-        )
-        return (grey + (MID_GREY + 0.5)).clamp(0, 255).to(torch.uint8)
+        return compand(detail.div_(octaves.exp2()[:, None, None]))
 
-    def _cells(self, picture: Tensor) -> Tensor:
-        margins = [0, -self._width % layout.ALIGNMENT, 0, -self._height % layout.ALIGNMENT]
-        padded = functional.pad(picture, margins, value=MID_GREY)
-        return padded.unfold(1, STRIDE, STRIDE).unfold(2, STRIDE, STRIDE).flatten(3)
+    def _enlarger(self, small: Tensor, axis: int) -> Tensor:
+        """The matrix of linear interpolation from `small` to the frame's size, along an axis."""
+        length = len(self._rows if axis == 2 else self._columns)
+        identity = torch.eye(small.shape[axis], device=small.device)
+        return functional.interpolate(identity[:, None], length, mode="linear")[:, 0].T
+
+    def _moved(self, earlier: Tensor, shifts: Tensor) -> Tensor:
+        x, y = self._columns - shifts[:, :1], self._rows - shifts[:, 1:]
+        inside_x, inside_y = x.clamp(0, len(self._columns) - 1), y.clamp(0, len(self._rows) - 1)
+        moved = earlier.gather(1, inside_y[:, :, None].expand_as(earlier))
+        moved = moved.gather(2, inside_x[:, None].expand_as(earlier))
+        return moved * ((y == inside_y)[:, :, None] & (x == inside_x)[:, None])
 
     def _shortlist(self, maps: Tensor) -> tuple[Tensor, Tensor]:
-        logits, columns = maps[..., 0], maps.shape[2]
-        is_peak = logits == functional.max_pool2d(logits[:, None], 3, 1, 1)[:, 0]
-        peaks = logits.masked_fill(~is_peak, -100).flatten(1)
-        logits, cells = peaks.topk(min(2 * self._candidates, peaks.shape[1]))
-        values = maps.flatten(1, 2).gather(1, cells[..., None].expand(-1, -1, 5))
-        centres = (
-            torch.stack([cells % columns, cells // columns], 2) + 0.5 + values[..., 1:3]
-        ) * STRIDE
-        sizes = values[..., 3:].clamp(max=6).exp() * STRIDE
-
+        centres, sizes, logits = strongest_cells(maps, 2 * self._candidates).split([2, 2, 1], 2)
+        logits = logits[..., 0]
         reach = (sizes / 2).clamp(min=MIN_SEPARATION)
         inside = ((centres[:, None] - centres[:, :, None]).abs() <= reach[:, :, None]).all(3)
         starts = (centres - sizes / 2).clamp(min=0).minimum(self._bounds)
@@ -103,13 +112,3 @@ class DevicePass:
         )
         found = found.gather(1, order[:, : self._candidates, None].expand(-1, -1, 5))
         return found, counts[:, : self._candidates].masked_fill(overflows[:, None], -1)
-
-    def _close_ups(self, picture: Tensor, found: Tensor) -> Tensor:
-        steps = (found[..., 2:4].amax(2, keepdim=True) / layout.CLOSE_UP_TARGET).ceil()
-        corners = (found[..., :2] - steps * ((CLOSE_UP - 1) / 2)).floor()
-        # Beyond the edge, every sample lands on a mid-grey border.
-        places = (corners[..., None] + steps[..., None] * self._samples).long() + 1
-        x, y = places[:, :, 0].clamp(0, self._width + 1), places[:, :, 1].clamp(0, self._height + 1)
-        bordered = functional.pad(picture, [1] * 4, value=MID_GREY).flatten(1)
-        flat = (y[..., None] * (self._width + 2) + x[..., None, :]).flatten(1)
-        return bordered.gather(1, flat).view(-1, CLOSE_UP, CLOSE_UP, 1)

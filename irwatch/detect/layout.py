@@ -1,24 +1,32 @@
-"""The tensors that go into and come out of the networks. Needs only numpy.
+"""The tensors that go into and come out of the default model. Needs only numpy.
 
-A cell is a square of STRIDE pixels. The proposer takes uint8 (batch, rows, columns, STRIDE**2):
-each cell's pixels as channels. It gives five floats a cell: the logit that a target is centred near
-it, the centre's offset (x, y) from the cell's, and the log of its (width, height), all in cells.
+Both networks see a *pair*: the frame's contrast picture, and that of an earlier frame, moved to
+where the scene now is. A still has no earlier frame, so its second picture is all NO_DATA.
 
-The verifier takes uint8 (batch, CLOSE_UP, CLOSE_UP, 1): a window on a candidate, with one sample
-every `step` pixels. It gives the same five floats, from the window's middle and in STRIDE samples.
+A cell is a square of STRIDE pixels. The proposer takes uint8 (batch, rows + 1, columns + 1, 32):
+the pair's blocks of STRIDE pixels, straddling the cells' corners. It gives five floats a cell: the
+logit that a target is centred near it, the centre's offset (x, y) from the cell's, and the log of
+its (width, height), all in cells.
+
+The verifier takes uint8 (batch, CLOSE_UP, CLOSE_UP, 2): a window on a candidate, with one sample
+every `step` pixels. It gives the same five floats, from the window's middle and in STRIDE samples,
+and then a logit for each class.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+Grey = NDArray[np.uint8]
+
 STRIDE = 4
+BORDER = STRIDE // 2
 # The coarsest feature map's stride: a picture is padded to a multiple of it.
 ALIGNMENT = 16
-# The input value for "the same as its surroundings".
-MID_GREY = 128
-CLOSE_UP = 48
+# The input values for "the same as its surroundings", and for "outside the picture".
+MID_GREY, NO_DATA = 128, 0
+CLOSE_UP = 64
 # A target up to this large is seen pixel for pixel.
-CLOSE_UP_TARGET = 32
+CLOSE_UP_TARGET = 40
 
 # How `irwatch.detect.contrast` makes the input. Trained weights depend on each of these.
 HALVINGS, BLUR_TAPS, BLUR_SIGMA = 3, 11, 2
@@ -27,16 +35,31 @@ CLUTTER_STEP, CLUTTER_PERCENTILE, LEVELS_PER_OCTAVE = 7, 95, 8
 FULL_SCALE = 64
 
 
-def to_cells(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Rearranges a picture of any size into (rows, columns, STRIDE**2)."""
+def pair_up(picture: Grey, earlier: Grey | None = None, shift: tuple[int, int] = (0, 0)) -> Grey:
+    """(2, height, width), with the earlier picture moved by `shift`, and both padded for cells."""
     height, width = picture.shape
-    if height % ALIGNMENT or width % ALIGNMENT:
-        margins = ((0, -height % ALIGNMENT), (0, -width % ALIGNMENT))
-        picture = np.pad(picture, margins, constant_values=MID_GREY)
-    rows, columns = picture.shape[0] // STRIDE, picture.shape[1] // STRIDE
-    # A cell's line is four bytes; moving it as one word is several times faster.
-    lines = np.ascontiguousarray(picture).view(np.uint32).reshape(rows, STRIDE, columns)
-    cells = np.empty((rows, columns, STRIDE), np.uint32)
-    for line in range(STRIDE):
-        cells[:, :, line] = lines[:, line]
+    padded = [side + -side % ALIGNMENT + 2 * BORDER for side in picture.shape]
+    pair = np.zeros((2, *padded), np.uint8)
+    now, then = pair[:, BORDER : BORDER + height, BORDER : BORDER + width]
+    now[:] = picture
+    x, y = shift
+    if earlier is not None and abs(x) < width and abs(y) < height:
+        then[_overlap(y, height), _overlap(x, width)] = earlier[
+            _overlap(-y, height), _overlap(-x, width)
+        ]
+    return pair
+
+
+def _overlap(shift: int, length: int) -> slice:
+    return slice(max(0, shift), length + min(0, shift))
+
+
+def to_cells(pair: Grey) -> Grey:
+    """The proposer's input, with channels in the order (picture, line, pixel)."""
+    rows, columns = pair.shape[1] // STRIDE, pair.shape[2] // STRIDE
+    # A block's line is four bytes; moving it as one word is several times faster.
+    lines = pair.view(np.uint32).reshape(2, rows, STRIDE, columns)
+    cells = np.empty((rows, columns, 2 * STRIDE), np.uint32)
+    for channel in range(2 * STRIDE):
+        cells[:, :, channel] = lines[channel // STRIDE, :, channel % STRIDE]
     return cells.view(np.uint8)

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import openvino
-from numpy.typing import NDArray
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.layout import to_cells
-from irwatch.detect.peaks import pick_peaks
-from irwatch.detect.store import checksum, export_of
-from irwatch.detect.verify import WEAK_SCORE, close_ups, judge, shortlist, verdicts, windows
+from irwatch.detect.layout import Grey, pair_up, to_cells
+from irwatch.detect.memory import Sighting, View
+from irwatch.detect.peaks import distinct_boxes, proposals
+from irwatch.detect.verify import WEAK_SCORE, close_ups, judge, shortlist
 from irwatch.errors import BadInputError
-from irwatch.types import Detections, Floats, Pixels
+from irwatch.models.store import checksum, export_of
+from irwatch.types import Floats
 
 CHECKSUM_KEY = "irwatch_weights_sha256"
 # Fixed shapes run fastest, so a network is compiled for each input size and this many are kept.
@@ -23,26 +23,29 @@ COMPILED_SIZES = 16
 
 class OpenVinoDetector:
     device = "cpu"
+    subtracts_bias = False
 
     def __init__(self, weights: Path, threads: int) -> None:
         core = openvino.Core()
         self._propose = _Network(core, weights, "proposer", threads)
         self._verify = _Network(core, weights, "verifier", threads)
 
-    def detect(self, pictures: Sequence[Pixels], min_score: float) -> list[Detections]:
-        return [self._detect_one(pixels, min_score) for pixels in pictures]
+    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
+        return [self._detect_one(view, min_score) for view in views]
 
-    def _detect_one(self, pixels: Pixels, min_score: float) -> Detections:
-        picture = local_contrast(pixels)
-        maps = self._propose(to_cells(picture)[None])[0]
-        candidates = shortlist(pick_peaks(maps, pixels.shape, WEAK_SCORE))
-        if not len(candidates):
-            return candidates
-        centres, sizes, scores = candidates.centres, candidates.boxes[:, 2:], candidates.scores
-        views = close_ups(picture, *windows(centres, sizes))
-        values = np.vstack([self._verify(view[None]).copy() for view in views])
-        logits = np.log(scores / np.maximum(1 - scores, 1e-6))
-        return verdicts(*judge(centres, sizes, logits, values), pixels.shape, min_score)
+    def _detect_one(self, view: View, min_score: float) -> Sighting:
+        picture = local_contrast(view.pixels)
+        pair = pair_up(picture, view.earlier, view.shift)
+        maps = self._propose(to_cells(pair)[None])[0]
+        found = shortlist(proposals(maps, picture.shape, WEAK_SCORE))
+        if len(found):
+            values = np.vstack([self._verify(each[None]).copy() for each in close_ups(pair, found)])
+            logits = np.log(found.scores / np.maximum(1 - found.scores, 1e-6))
+            centres, sizes, logits, classes = judge(
+                found.centres, found.boxes[:, 2:], logits, values
+            )
+            found = distinct_boxes(centres, sizes, logits, picture.shape, min_score, classes)
+        return Sighting(found, picture if view.keep else None)
 
 
 class _Network:
@@ -65,7 +68,7 @@ class _Network:
         }
         self._request_for = functools.lru_cache(COMPILED_SIZES)(self._compile)
 
-    def __call__(self, inputs: NDArray[np.uint8]) -> Floats:
+    def __call__(self, inputs: Grey) -> Floats:
         """The output is overwritten by the next call."""
         request = self._request_for(inputs.shape)
         request.set_input_tensor(openvino.Tensor(inputs, shared_memory=True))

@@ -1,134 +1,194 @@
 """Runs a model's PyTorch weights, on a GPU or a CPU. Needs only torch, numpy and safetensors."""
 
 import functools
-from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
+from torch import nn
 
-from irwatch.detect.device_pass import DevicePass
-from irwatch.detect.network import Networks
-from irwatch.detect.verify import judge, verdicts
-from irwatch.detect.weights import load_networks
-from irwatch.errors import IrwatchError
+from irwatch.detect.device_pass import COUNTS, DevicePass
+from irwatch.detect.memory import Sighting, View
+from irwatch.detect.peaks import distinct_boxes
+from irwatch.detect.verify import judge
 from irwatch.limits import MAX_DETECTIONS
-from irwatch.types import Detections, Floats, Pixels
+from irwatch.models.base import Model, WholePictureModel
+from irwatch.models.default import ProposeAndVerify
+from irwatch.nuc.field import ORDERS
 
 # A graph has one batch size; a batch takes the smallest that holds it.
-GPU_BATCHES = (1, 4, 16, 64)
+GPU_BATCHES = (1, 4, 16, 32)
 # Bounds a batch's memory and its time, whatever the size of its frames.
-MAX_BATCH_PIXELS = 64 * 640 * 512
+MAX_BATCH_PIXELS = 32 * 640 * 512
 # Enough for most frames. One with more is run again with the next.
 CANDIDATES = (8, 64, MAX_DETECTIONS)
-KEPT_RUNNERS = 24
-NO_BIAS = np.zeros((4, 4), np.float32)
+# The host fills one batch and reads another while the GPU works on a third.
+LANES = 3
+KEPT_RUNNERS = 36
+
+
+def _name_of(device: torch.device) -> str:
+    return f"cuda ({torch.cuda.get_device_name()})" if device.type == "cuda" else "cpu (torch)"
+
+
+class EagerDetector:
+    """For the papers' models, which look at one picture at a time."""
+
+    subtracts_bias = False
+
+    def __init__(self, model: Model) -> None:
+        assert isinstance(model, WholePictureModel)
+        self._model, self.device = model, _name_of(model.device)
+
+    @torch.no_grad()
+    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
+        return [Sighting(self._model.find(view.pixels, min_score)) for view in views]
 
 
 class TorchDetector:
-    def __init__(
-        self, weights: Path, device: str = "cpu", threads: int = 0, graphs: bool = True
-    ) -> None:
-        if device == "cuda" and not torch.cuda.is_available():
-            raise IrwatchError(f"a GPU was asked for, but PyTorch {torch.__version__} finds none")
-        if threads:
-            torch.set_num_threads(threads)
-        on_gpu = device == "cuda"
-        self.device = f"cuda ({torch.cuda.get_device_name()})" if on_gpu else "cpu (torch)"
+    """For the default model: whole batches, with NUC and peak picking on the device."""
+
+    subtracts_bias = True
+
+    def __init__(self, model: ProposeAndVerify) -> None:
+        self.device = _name_of(model.device)
+        on_gpu = model.device.type == "cuda"
         self._batches = GPU_BATCHES if on_gpu else (1, 4)
-        networks = load_networks(weights).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._runner = functools.lru_cache(KEPT_RUNNERS)(
-            functools.partial(_Runner, networks, on_gpu and graphs)
-        )
+        _fold_norms(model)
+        if on_gpu:
+            model.half()
+        self._runner = functools.lru_cache(KEPT_RUNNERS)(functools.partial(_Runner, model))
 
     @torch.no_grad()
-    def detect(
-        self, pictures: Sequence[Pixels], min_score: float, biases: Sequence[Floats] = ()
-    ) -> list[Detections]:
-        """Each of `biases`, as `bias_weights` gives them, is first taken from its picture."""
-        found: dict[int, Detections] = {}
+    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
+        found: dict[int, Sighting] = {}
         for candidates in CANDIDATES:
-            groups = defaultdict(list)
-            for number, pixels in enumerate(pictures):
-                if number not in found:
-                    groups[pixels.shape, pixels.itemsize].append(number)
-            for (shape, depth), numbers in groups.items():
-                fitting = [n for n in self._batches if n * shape[0] * shape[1] <= MAX_BATCH_PIXELS]
-                most = fitting[-1] if fitting and candidates == CANDIDATES[0] else 1
-                for start in range(0, len(numbers), most):
-                    batch = numbers[start : start + most]
-                    size = next(n for n in self._batches if n >= len(batch))
-                    rows = self._runner(shape, depth, size, candidates).run(
-                        [pictures[n] for n in batch],
-                        [biases[n] if biases else NO_BIAS for n in batch],
-                    )
-                    is_last = candidates == CANDIDATES[-1]
-                    for number, detections in zip(
-                        batch, _read(rows, shape, min_score, is_last), strict=True
-                    ):
-                        if detections is not None:
-                            found[number] = detections
-        return [found[number] for number in range(len(pictures))]
+            running: deque[tuple[list[int], _Runner]] = deque()
+            left = {number: view for number, view in enumerate(views) if number not in found}
+            for turn, batch in enumerate(self._batches_of(left, candidates)):
+                if len(running) == LANES:
+                    found |= _results(*running.popleft(), min_score)
+                pixels = views[batch[0]].pixels
+                size = next(size for size in self._batches if size >= len(batch))
+                runner = self._runner(pixels.shape, pixels.itemsize, size, candidates, turn % LANES)
+                runner.start([views[number] for number in batch])
+                running.append((batch, runner))
+            for batch, runner in running:
+                found |= _results(batch, runner, min_score)
+        return [found[number] for number in range(len(views))]
+
+    def _batches_of(self, views: dict[int, View], candidates: int) -> Iterator[list[int]]:
+        alike = defaultdict(list)
+        for number, view in views.items():
+            alike[view.pixels.shape, view.pixels.itemsize].append(number)
+        for ((height, width), _), numbers in alike.items():
+            fitting = [size for size in self._batches if size * height * width <= MAX_BATCH_PIXELS]
+            most = fitting[-1] if fitting and candidates == CANDIDATES[0] else 1
+            yield from (numbers[start : start + most] for start in range(0, len(numbers), most))
 
 
-def _read(
-    rows: Floats, shape: tuple[int, ...], min_score: float, is_last: bool
-) -> list[Detections | None]:
-    """None for a frame whose candidates did not fit, unless there is no larger size to try."""
-    centres, sizes, logits = judge(rows[..., :2], rows[..., 2:4], rows[..., 4], rows[..., 5:10])
-    logits[rows[..., 10] == 0] = -np.inf
-    return [
-        verdicts(centres[n], sizes[n], logits[n], shape, min_score)
-        if is_last or count >= 0
-        else None
-        for n, count in enumerate(rows[:, 0, 10])
-    ]
+def _fold_norms(model: Model) -> None:
+    for block in model.modules():
+        match list(block.children()):
+            case [nn.Conv2d() as convolution, nn.BatchNorm2d() as norm, _]:
+                block.set_submodule("0", nn.utils.fuse_conv_bn_eval(convolution, norm))
+                block.set_submodule("1", nn.Identity())
+
+
+def _results(batch: list[int], runner: "_Runner", min_score: float) -> dict[int, Sighting]:
+    return {
+        number: sighting
+        for number, sighting in zip(batch, runner.finish(min_score), strict=True)
+        if sighting is not None
+    }
 
 
 class _Runner:
-    """The buffers, and on a GPU the graph, for one kind of batch."""
+    """The buffers, and on a GPU the stream and the graph, for one kind of batch."""
 
     def __init__(
         self,
-        networks: Networks,
-        use_graph: bool,
+        model: ProposeAndVerify,
         shape: tuple[int, ...],
         depth: int,
         size: int,
         candidates: int,
+        lane: int,
     ) -> None:
-        device = next(networks.parameters()).device
-        kind = torch.uint8 if depth == 1 else torch.int16
+        device = model.device
+        self._on_gpu = device.type == "cuda"
+        self._shape, self._is_largest = shape, candidates == CANDIDATES[-1]
         # Frames are uploaded as integers, from pinned memory.
-        self._staging = torch.zeros((size, *shape), dtype=kind, pin_memory=device.type == "cuda")
-        self._pixels = self._staging.to(device)
-        self._biases = torch.zeros((size, 4, 4), device=device)
-        self._pass = DevicePass(networks, shape, candidates)
-        self._graph = self._capture() if use_graph else None
+        self._staging = [
+            torch.zeros((size, *each), dtype=kind, pin_memory=self._on_gpu)
+            for each, kind in (
+                (shape, torch.uint8 if depth == 1 else torch.int16),
+                ((ORDERS, ORDERS), torch.float32),
+                ((2,), torch.int64),
+            )
+        ]
+        self._inputs = [each.to(device) for each in self._staging]
+        self._nothing = torch.zeros(shape, dtype=torch.uint8, device=device)
+        self._earlier = self._nothing.repeat(size, 1, 1)
+        self._pass = DevicePass(model, shape, candidates)
+        self._stream = torch.cuda.Stream() if self._on_gpu else None
+        self._graph = self._capture(self._stream) if self._stream else None
 
-    def run(self, pictures: Sequence[Pixels], biases: Sequence[Floats]) -> Floats:
-        self._biases[: len(biases)].copy_(torch.from_numpy(np.stack(biases)))
-        slots = self._staging.numpy()
-        for number, pixels in enumerate(pictures):
-            slots[number] = pixels.view(slots.dtype)
-            if self._pixels.is_cuda:  # Each upload overlaps the copying of the next frame.
-                self._pixels[number].copy_(self._staging[number], non_blocking=True)
-        if self._graph:
-            self._graph.replay()
-        else:
-            self._output = self._pass(self._pixels, self._biases)
-        return self._output[: len(pictures)].cpu().numpy()
+    def start(self, views: Sequence[View]) -> None:
+        pixels, biases, shifts = (each.numpy() for each in self._staging)
+        for number, view in enumerate(views):
+            pixels[number] = view.pixels.view(pixels.dtype)
+            biases[number] = 0 if view.bias is None else view.bias
+        shifts[: len(views)] = [view.shift for view in views]
+        with torch.cuda.stream(self._stream):
+            for there, here in zip(self._inputs, self._staging, strict=True):
+                there[: len(views)].copy_(here[: len(views)], non_blocking=True)
+            earlier = [
+                self._nothing
+                if view.earlier is None
+                else torch.as_tensor(view.earlier, device=self._nothing.device)
+                for view in views
+            ]
+            torch.stack(earlier, out=self._earlier[: len(views)])
+            if self._graph:
+                self._graph.replay()
+            else:
+                self._run()
+            self._kept = [
+                self._pictures[number].clone() if view.keep else None
+                for number, view in enumerate(views)
+            ]
 
-    def _capture(self) -> torch.cuda.CUDAGraph:
+    def finish(self, min_score: float) -> list[Sighting | None]:
+        """None for a frame whose candidates did not fit, unless there is no larger size to try."""
+        with torch.cuda.stream(self._stream):
+            rows = self._rows[: len(self._kept)].cpu().numpy()
+        centres, sizes, logits, classes = judge(
+            rows[..., :2], rows[..., 2:4], rows[..., 4], rows[..., 5:COUNTS]
+        )
+        logits[rows[..., COUNTS] == 0] = -np.inf
+        return [
+            Sighting(
+                distinct_boxes(centres[n], sizes[n], logits[n], self._shape, min_score, classes[n]),
+                picture,
+            )
+            if self._is_largest or rows[n, 0, COUNTS] >= 0
+            else None
+            for n, picture in enumerate(self._kept)
+        ]
+
+    def _run(self) -> None:
+        pixels, biases, shifts = self._inputs
+        self._rows, self._pictures = self._pass(pixels, biases, self._earlier, shifts)
+
+    def _capture(self, stream: torch.cuda.Stream) -> torch.cuda.CUDAGraph:
         # cuDNN and cuBLAS set themselves up in their first runs, which must precede the capture.
-        side = torch.cuda.Stream()
-        side.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(side):
+        torch.cuda.synchronize()
+        with torch.cuda.stream(stream):
             for _ in range(3):
-                self._pass(self._pixels, self._biases)
-        torch.cuda.current_stream().wait_stream(side)
+                self._run()
         graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            self._output = self._pass(self._pixels, self._biases)
+        with torch.cuda.graph(graph, stream=stream):
+            self._run()
         return graph

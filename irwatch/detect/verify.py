@@ -1,10 +1,12 @@
 """The second look at the proposer's candidates. Needs only numpy."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from irwatch.detect.layout import CLOSE_UP, CLOSE_UP_TARGET, MID_GREY, STRIDE
-from irwatch.detect.peaks import Array, distinct_boxes, logit
+from irwatch.detect.layout import BORDER, CLOSE_UP, CLOSE_UP_TARGET, STRIDE, Grey
+from irwatch.detect.peaks import Array
 from irwatch.types import Detections, Floats
 
 Integers = NDArray[np.intp]
@@ -14,6 +16,13 @@ Integers = NDArray[np.intp]
 WEAK_SCORE, STRONG_SCORE, WEAK_CANDIDATES = 0.04, 0.25, 4
 # The weights of the two logits in the final one, and of the verifier's box. From validation.
 PROPOSER_WEIGHT, VERIFIER_WEIGHT, BOX_WEIGHT = 0.5, 0.6, 0.7
+
+
+class Verdicts(NamedTuple):
+    centres: Array
+    sizes: Array
+    logits: Array
+    classes: Floats
 
 
 def shortlist(candidates: Detections) -> Detections:
@@ -27,40 +36,29 @@ def windows(centres: Array, sizes: Array) -> tuple[Integers, Integers]:
     return np.floor(centres - steps[..., None] * ((CLOSE_UP - 1) / 2)).astype(np.intp), steps
 
 
-def close_ups(picture: NDArray[np.uint8], corners: Integers, steps: Integers) -> NDArray[np.uint8]:
-    """The verifier's input. Beyond the picture's edge it is mid-grey."""
-    cut = np.full((len(steps), CLOSE_UP, CLOSE_UP, 1), MID_GREY, np.uint8)
-    for window, (x, y), step in zip(cut, corners.tolist(), steps.tolist(), strict=True):
+def close_ups(pair: Grey, candidates: Detections) -> Grey:
+    """The verifier's input."""
+    corners, steps = windows(candidates.centres, candidates.boxes[:, 2:])
+    cut = np.zeros((len(steps), CLOSE_UP, CLOSE_UP, 2), np.uint8)
+    for window, (x, y), step in zip(cut, (corners + BORDER).tolist(), steps.tolist(), strict=True):
         left, top = max(0, -(x // step)), max(0, -(y // step))
-        part = picture[y + top * step :: step, x + left * step :: step][
-            : CLOSE_UP - top, : CLOSE_UP - left
-        ]
-        window[top : top + part.shape[0], left : left + part.shape[1], 0] = part
+        for channel, picture in enumerate(pair):
+            part = picture[y + top * step :: step, x + left * step :: step]
+            part = part[: CLOSE_UP - top, : CLOSE_UP - left]
+            window[top : top + part.shape[0], left : left + part.shape[1], channel] = part
     return cut
 
 
-def judge(
-    centres: Array, sizes: Array, logits: Array, values: Floats
-) -> tuple[Array, Array, Array]:
-    """The candidates' centres, sizes and logits, revised by the verifier's five values for each."""
+def judge(centres: Array, sizes: Array, logits: Array, values: Floats) -> Verdicts:
+    """The candidates, revised by the verifier's values for each."""
     corners, steps = windows(centres, sizes)
     step = steps[..., None]
     seen_centres = corners + 0.5 + step * ((CLOSE_UP - 1) / 2 + values[..., 1:3] * STRIDE)
-    seen_sizes = step * STRIDE * np.exp(np.minimum(values[..., 3:], 3))
-    return (
+    seen_sizes = step * STRIDE * np.exp(np.minimum(values[..., 3:5], 3))
+    odds = np.exp(values[..., 5:] - values[..., 5:].max(axis=-1, keepdims=True))
+    return Verdicts(
         centres + BOX_WEIGHT * (seen_centres - centres),
         sizes + BOX_WEIGHT * (seen_sizes - sizes),
         PROPOSER_WEIGHT * logits + VERIFIER_WEIGHT * values[..., 0],
-    )
-
-
-def verdicts(
-    centres: Array, sizes: Array, logits: Array, shape: tuple[int, ...], min_score: float
-) -> Detections:
-    """One picture's detections, best first, from its judged candidates."""
-    order = np.argsort(-logits, kind="stable")[: np.count_nonzero(logits >= logit(min_score))]
-    return (
-        distinct_boxes(centres[order], sizes[order], logits[order], shape)
-        if len(order)
-        else Detections()
+        odds / odds.sum(axis=-1, keepdims=True),
     )

@@ -7,8 +7,8 @@ import motmetrics
 import numpy as np
 
 from irwatch.evaluation.matching import centres_inside
-from irwatch.labels import Label, boxes_of
-from irwatch.types import centres_of
+from irwatch.labels import Label
+from irwatch.types import boxes_of, centres_of
 from irwatch.v1.types_pb2 import FrameResult
 
 METRICS = {

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from irwatch.errors import BadInputError
 from irwatch.evaluation.clips import match_clip, score_clips
-from irwatch.evaluation.stills import CURVE_MIN_SCORE, score_stills
+from irwatch.evaluation.stills import CURVE_MIN_SCORE, StillScores
 from irwatch.files import files_in, require
-from irwatch.labels import LabelledStill, boxes_of, read_coco, read_mot
+from irwatch.labels import LabelledStill, read_coco, read_mot
 from irwatch.pipeline import Pipeline
 from irwatch.progress import with_progress
 from irwatch.sources.images import images_in, read_image
@@ -23,18 +23,14 @@ def evaluate(
     stills = {path: read_coco(path) for path in paths if path.suffix.lower() == ".json"}
     videos = [video for path in paths if path not in stills for video in _videos_in(path)]
     labels = [read_mot(video) for video in videos]  # Before the long part, in case one is bad.
-    stills |= {
-        path: [LabelledStill(each, boxes_of([])) for each in images_in(path)]
-        for path in backgrounds
-    }
+    stills |= {path: [LabelledStill(each, []) for each in images_in(path)] for path in backgrounds}
 
     for path, group in stills.items():
-        shown = with_progress(group, path.name, len(group))
-        found = (
-            (still.boxes, pipeline.detect(read_image(still.path), CURVE_MIN_SCORE))
-            for still in shown
-        )
-        yield {"name": str(path), **score_stills(found)}
+        scores = StillScores()
+        for still in with_progress(group, path.name, len(group)):
+            pixels = read_image(still.path)
+            scores.add(still.labels, pipeline.detect(pixels, CURVE_MIN_SCORE), pixels.shape)
+        yield {"name": str(path), **scores.figures()}
     matches = []
     for path, truth in with_progress(zip(videos, labels, strict=True), "clips", len(videos)):
         with VideoFile(path) as video:

@@ -12,57 +12,47 @@ and where no bias at all is the likelier cause, the estimate is exactly zero.
 import functools
 
 import numpy as np
-from numpy.polynomial.legendre import legvander
-from numpy.typing import NDArray
 
-from irwatch.types import Floats
-
-Doubles = NDArray[np.float64]
+from irwatch.nuc.field import Doubles, basis
 
 # The (width, height) of the thumbnail that is fitted.
 GRID = (40, 32)
-# The degrees in x and in y of each term.
-TERMS = [(x, total - x) for total in (1, 2, 3) for x in range(total + 1)]
 # Each term's typical size in a clean scene, relative to the scene's contrast about its fit.
 # From the medians over open-sirst-v2 and Halmstad training scenes.
 SCENE_TRENDS = np.array([0.63, 0.10, 0.12, 0.08, 0.09, 0.09, 0.04, 0.03, 0.02])
 SCENE_SIZES = 2 ** np.arange(-2, 3, 0.5)
 BIAS_SIZES = np.r_[0, 2 ** np.arange(-3, 8, 0.5)] / 3
-# Scene sizes are log-normal. Half of all cameras have no bias.
-LOG_PRIOR = -(np.log(SCENE_SIZES)[:, None] ** 2) / 0.72 + np.log(np.where(BIAS_SIZES, 1, 15))
+VIGNETTING_SIZES = np.array([0, 1, 4, 16])
+# x^2 + y^2, with a frame of 5:4.
+RADIAL = np.array([0, 0, 0.54, 0, 0.84, 0, 0, 0, 0])
+# Scene sizes are log-normal. Half of all cameras have no bias, and most no vignetting.
+LOG_PRIOR = (
+    -(np.log(SCENE_SIZES)[:, None, None] ** 2) / 0.72
+    + np.log(np.where(BIAS_SIZES, 1, 15))[:, None]
+    + np.log(np.where(VIGNETTING_SIZES, 0.04, 1))
+)
 
 
-def bias_weights(coefficients: Doubles, level: float = 0) -> Floats:
-    """W, for a field of polynomials(height) @ W @ polynomials(width).T with mean `level`."""
-    weights = np.zeros((4, 4), np.float32)
-    weights[[y for _, y in TERMS], [x for x, _ in TERMS]] = coefficients
-    weights[0, 0] = level
-    return weights
-
-
-def bias_field(weights: Floats, width: int, height: int) -> Floats:
-    return polynomials(height) @ weights @ polynomials(width).T
-
-
-def polynomials(length: int) -> Floats:
-    """Legendre's of degree 0 to 3 at the pixels' centres, scaled to unit RMS."""
-    positions = (np.arange(length) + 0.5) / length * 2 - 1
-    return np.asarray(legvander(positions, 3) * np.sqrt([1, 3, 5, 7]), np.float32)
-
-
-def estimate_bias(thumbnail: Doubles) -> Doubles:
-    """The coefficients, in the picture's own counts, from a thumbnail of GRID's size."""
+def estimate_bias(thumbnail: Doubles) -> tuple[Doubles, Doubles]:
+    """The coefficients, in the picture's own counts, and their variances, from GRID's size."""
     fitted = _fit_gradients(thumbnail)
     contrast = float((thumbnail - _basis() @ fitted).std()) + 1e-3
-    scene = (SCENE_SIZES[:, None, None] * SCENE_TRENDS * contrast) ** 2
-    bias = (BIAS_SIZES[:, None] * contrast) ** 2
+    scene = (SCENE_SIZES[:, None, None, None] * SCENE_TRENDS * contrast) ** 2
+    bias = (BIAS_SIZES[:, None, None] * contrast) ** 2
+    vignetting = (VIGNETTING_SIZES * contrast) ** 2
     total = scene + bias
-    log_posterior = LOG_PRIOR - (np.log(total) + fitted**2 / total).sum(axis=2) / 2
-    posterior = np.exp(log_posterior - log_posterior.max())
+    # Vignetting adds one direction to the covariance, which Sherman and Morrison's formula inverts.
+    along = (RADIAL * fitted / total).sum(axis=3)
+    spread = 1 + vignetting * (RADIAL**2 / total).sum(axis=3)
+    radial = vignetting * along / spread
+    misfit = (np.log(total) + fitted**2 / total).sum(axis=3) + np.log(spread) - radial * along
+    posterior = np.exp(LOG_PRIOR - (misfit - misfit.min()) / 2)[..., None]
     posterior /= posterior.sum()
-    if posterior[:, 0].sum() > 0.5:
-        return np.zeros(len(TERMS))
-    return np.asarray((posterior[..., None] * bias / total).sum(axis=(0, 1)) * fitted)
+    variances = (posterior * scene).sum(axis=(0, 1, 2))
+    if posterior[:, 0, 0].sum() > 0.5:
+        return np.zeros_like(fitted), variances
+    of_scene = scene / total * (fitted - radial[..., None] * RADIAL)
+    return fitted - (posterior * of_scene).sum(axis=(0, 1, 2)), variances
 
 
 def _fit_gradients(thumbnail: Doubles) -> Doubles:
@@ -91,11 +81,9 @@ def _gradients(values: Doubles) -> Doubles:
 
 @functools.cache
 def _basis() -> Doubles:
-    return np.stack(
-        [bias_field(bias_weights(unit), *GRID) for unit in np.eye(len(TERMS))], -1
-    ).astype(float)
+    return basis(3, *GRID).astype(float)
 
 
 @functools.cache
 def _design() -> Doubles:
-    return _gradients(_basis()).reshape(-1, len(TERMS))
+    return _gradients(_basis()).reshape(-1, len(SCENE_TRENDS))

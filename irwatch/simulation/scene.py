@@ -7,10 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from irwatch.config import Section
-from irwatch.labels import boxes_of
-from irwatch.nuc.bias import TERMS, bias_field, bias_weights
+from irwatch.nuc.field import random_field
 from irwatch.simulation.sprite import MARGIN, drone_sprite
-from irwatch.types import Floats, Pixels
+from irwatch.types import Floats, Pixels, boxes_of
 
 CLOUD_SPEED = 4  # px/s
 NOISE_SHIFTS = 64
@@ -40,10 +39,7 @@ class Scene:
         rows = np.arange(height, dtype=np.float32)[:, None]
         horizon = height * (0.8 + 0.03 * _fractal(rng, width, 1, 2.0))
         ground = np.clip(rows - horizon, 0, 2) / 2
-        weights = rng.normal(size=len(TERMS))
-        field = bias_field(
-            bias_weights(weights / np.linalg.norm(weights) * 255 * settings.bias), width, height
-        )
+        field = random_field(rng, 255 * settings.bias, width, height)
         terrain = 150 + 12 * _fractal(rng, width, height, 1.3)
         self._still = ground * terrain + (1 - ground) * (60 + 35 * rows / height) + field
         self._sky = 1 - ground

@@ -38,6 +38,15 @@ def read_image(path: Path) -> Pixels:
         raise type(error)(f"{path}: {error}") from None
 
 
+def image_size(path: Path) -> tuple[int, int]:
+    """(width, height), without decoding."""
+    try:
+        with Image.open(path, formats=FORMATS) as image:
+            return image.size
+    except (UnidentifiedImageError, Image.DecompressionBombError):
+        raise BadInputError(f"{path} is not a readable image") from None
+
+
 def decode_image(data: bytes) -> Pixels:
     """Uses Pillow, which tells a size before it allocates and refuses a truncated file."""
     if not data:

@@ -15,7 +15,7 @@ from irwatch.detect.peaks import logit
 from irwatch.results import make_detection
 from irwatch.track.kalman import Motion
 from irwatch.track.settings import TrackerSettings
-from irwatch.types import SECOND, Detections
+from irwatch.types import SECOND, Detections, Offset
 from irwatch.v1.state_pb2 import TrackerState, TrackState
 from irwatch.v1.types_pb2 import Detection
 
@@ -60,7 +60,9 @@ class Tracker:
         tracks = [TrackState(**vars(track)) for track in self._tracks]
         return TrackerState(time_ns=self._time_ns, tracks=tracks).SerializeToString()
 
-    def update(self, detections: Detections, time_ns: int) -> list[Detection]:
+    def update(
+        self, detections: Detections, time_ns: int, offset: Offset = (0, 0)
+    ) -> list[Detection]:
         """The confirmed tracks in the frame captured at `time_ns`."""
         settings = self.settings
         for track in self._tracks:

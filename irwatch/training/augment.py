@@ -1,185 +1,160 @@
-"""Cuts training crops and varies them as other cameras would.
+"""Makes the default model's training pairs, and varies them as other cameras would.
 
-Crops hold detail in units of their picture's clutter level, as `irwatch.detect.contrast` has it.
+Needs only torch and numpy. Pairs are (crops, 2, side, side): now and earlier, as detail in units of
+their picture's clutter level.
 """
 
-import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
+from typing import NamedTuple
 
-import cv2
-import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
+from torch.nn import functional
 
-from irwatch.detect.contrast import compand
-from irwatch.detect.layout import CLOSE_UP, CLOSE_UP_TARGET
-from irwatch.detect.verify import windows
-from irwatch.labels import boxes_of
-from irwatch.simulation.sprite import MARGIN, drone_sprite
-from irwatch.training.data import Example
-from irwatch.types import Floats, centres_of
+from irwatch.detect.device_steps import compand
+from irwatch.training.library import Dice, Frames, Library, Targets
 
-CROP = 128
+STILL_SHARE = 0.4
+# A moving target shows at a lower contrast than one that only its looks give away.
+FAINTEST_MOVING, FAINTEST_AT_REST, BRIGHTEST = 2.5, 5, 40
 
 
-@dataclass
-class Crop:
-    picture: NDArray[np.uint8]
-    boxes: Floats
-    tight: list[bool]
+class Batch(NamedTuple):
+    pairs: Tensor  # In 8 bits.
+    targets: Targets
+    stamped: Tensor  # Which of the targets were laid on.
 
 
 class Augmenter:
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng = rng
-        widths = [round(self._log_uniform(2, 48)) for _ in range(1500)]
-        self._sprites = [
-            drone_sprite(rng, width, max(2, round(width * rng.uniform(0.35, 0.85))))
-            for width in widths
+    def __init__(self, scenes: Library, stamps: Library, marks: Library, side: int) -> None:
+        self._scenes, self._stamps, self._marks, self._side = scenes, stamps, marks, side
+
+    def batch(self, frames: Frames, dice: Dice) -> Batch:
+        side = self._side
+        now, now_known = self._scenes.cut(frames, side, side)
+        earlier, earlier_known = self._scenes.cut(self._earlier(frames, dice), side, side)
+        still = dice.chance(STILL_SHARE)
+        # After a pan, the earlier frame covers only a part of this one.
+        edge = dice.uniform(-8 * side, side, 1, 1, 1)
+        earlier_known &= (torch.arange(side, device=now.device) > edge) & ~still[
+            :, None, None, None
         ]
-        self._small_sprites = [s for s in self._sprites if s.shape[1] <= CLOSE_UP_TARGET + MARGIN]
-        self._noise = rng.standard_normal((4 * CROP, 4 * CROP), np.float32)
+        pairs = torch.cat([now, earlier], 1)
 
-    def crop(self, example: Example) -> Crop:
-        """For the proposer: anywhere in the picture, but mostly near a target or a false alarm."""
-        rng = self._rng
-        size = np.array(example.detail.shape[::-1])
-        if len(example.false_alarms) and self._chance(0.45 if len(example.boxes) else 0.75):
-            focus = rng.choice(example.false_alarms.centres)
-        elif len(example.boxes) and self._chance(0.8):
-            focus = rng.choice(centres_of(example.boxes))
-        else:
-            focus = rng.uniform(0, size)
-        zoom = self._zoom()
-        corner = focus * zoom - rng.uniform(8, CROP - 8, 2)
-        corner = np.round(np.clip(corner, 0, np.maximum(size * zoom - CROP, 0)))
-        detail, boxes = self._cut(example, example.boxes, zoom, corner, CROP)
-        tight = [example.tight] * len(boxes)
-        if self._chance(0.12):
-            self._burn_in_overlay(detail, boxes)
-        if self._chance(0.12 if len(boxes) else 0.3):
-            sprite = self._sprites[rng.integers(len(self._sprites))]
-            x, y = rng.integers(0, CROP - np.array(sprite.shape[::-1]))
-            if not _overlaps(boxes, x, y, *sprite.shape[::-1]):
-                boxes = np.vstack([boxes, self._paste(detail, sprite, x, y)])
-                tight.append(True)
-        return Crop(self._finish(detail), boxes, tight)
+        sets = [self._scenes.targets(frames, side)]
+        for share in (0.35, 0.08):
+            sets.append(self._add_targets(pairs, sets, still, *dice.some(share)))
+        self._add_marks(pairs, *dice.some(0.15))
+        self._add_sensor_faults(pairs, dice)
+        gain = dice.log_uniform(0.45, 2.2, 1) * dice.sign(0.3, 1) * dice.log_uniform(0.9, 1.1, 2)
+        grey = compand(pairs.mul_(gain[..., None, None])) * torch.cat([now_known, earlier_known], 1)
 
-    def close_up(self, example: Example, box: Floats, is_target: bool) -> Crop:
-        """For the verifier: a window on `box`, as inexact as a proposal is."""
-        zoom = self._zoom()
-        size = box[2:] * zoom * (1 if example.tight or not is_target else 0.6)
-        centre = (box[:2] + box[2:] / 2) * zoom + self._rng.normal(0, 0.7 + 0.08 * size)
-        corners, steps = windows(centre[None], size[None] * self._log_uniform(0.75, 1.33))
-        boxes = box[None] if is_target else boxes_of([])
-        detail, boxes = self._cut(example, boxes, zoom, corners[0], CLOSE_UP, steps[0])
-        if self._chance(0.06):
-            self._burn_in_overlay(detail, boxes)
-        return Crop(self._finish(detail), boxes, [example.tight] * len(boxes))
+        targets = Targets(*(torch.cat(parts, 1) for parts in zip(*sets, strict=True)))
+        places = torch.arange(targets.kinds.shape[1], device=now.device)
+        return Batch(grey, targets, places >= sets[0].kinds.shape[1])
 
-    def staged_close_up(self, example: Example) -> Crop:
-        """A window on a random place, with a drawn drone, text or a stuck pixel in its middle."""
-        corner = self._rng.integers(
-            0, np.maximum(np.array(example.detail.shape[::-1]) - CLOSE_UP, 1)
+    def _earlier(self, frames: Frames, dice: Dice) -> Frames:
+        """The real earlier picture, or else the same one, in which every target hovers."""
+        real = self._scenes.follows[frames.pictures] & dice.chance(0.8)
+        origins = frames.origins - self._scenes.shifts[frames.pictures] * real[:, None]
+        earlier = Frames(
+            frames.pictures - real.long(),
+            origins,
+            frames.scales * dice.log_uniform(0.993, 1.007, 2),
         )
-        detail, boxes = self._cut(example, example.boxes, 1, corner, CLOSE_UP)
-        if _overlaps(boxes, 0, 0, CLOSE_UP, CLOSE_UP):
-            return self.close_up(example, example.boxes[0], is_target=True)
-        boxes = boxes_of([])
-        if self._chance(0.65):
-            sprite = self._small_sprites[self._rng.integers(len(self._small_sprites))]
-            x, y = (CLOSE_UP - np.array(sprite.shape[::-1])) // 2 + self._rng.integers(-1, 2, 2)
-            boxes = self._paste(detail, sprite, x, y)
-        elif self._chance(0.6):
-            self._burn_in_overlay(detail, boxes)
-        else:
-            detail[*(CLOSE_UP // 2 + self._rng.integers(-2, 2, 2))] += self._log_uniform(2, 100)
-        return Crop(self._finish(detail), boxes, [True] * len(boxes))
+        # Alignment is to the nearest pixel at best, and now and then it fails.
+        error = torch.where(
+            dice.chance(0.15, 1), dice.log_uniform(1, 40, 1), dice.uniform(0, 0.8, 1)
+        )
+        return earlier.moved(dice.normal(2) * error)
 
-    def _zoom(self) -> float:
-        # Half of the crops keep their pixels: resampling smooths the noise.
-        return self._log_uniform(0.6, 1.7) if self._chance(0.5) else 1.0
+    def _add_targets(
+        self, pairs: Tensor, sets: list[Targets], still: Tensor, rows: Tensor, dice: Dice
+    ) -> Targets:
+        side, stamps = self._side, self._stamps.draw(dice)
+        places = dice.uniform(6, side - 6, 2)
+        boxes = self._stamps.boxes[stamps, 0]
+        zoom = torch.where(dice.chance(0.5), dice.log_uniform(0.5, 1.5), 1)
+        zoom = zoom.maximum(2 / boxes[:, 2:].amin(1))[:, None]
+        scales = torch.cat([dice.sign(0.5, 1) / zoom, 1 / zoom], 1)
+        frames = Frames(stamps, boxes[:, :2] - places * scales, scales)
+        added = self._stamps.targets(frames, side)
+        free = torch.ones_like(rows, dtype=torch.bool)
+        for others in sets:
+            reach = (others.boxes[rows, :, 2:] + added.boxes[..., 2:]) / 2 + 2
+            touches = ((others.boxes[rows, :, :2] - places[:, None]).abs() < reach).all(2)
+            free &= ~(touches & others.present[rows]).any(1)
 
-    def _cut(
+        distance = dice.log_uniform(1, 120, 1) * dice.chance(0.75, 1)
+        travel = functional.normalize(dice.normal(2)) * distance
+        moving = (distance[:, 0] > 0.7 * added.boxes[:, 0, 2]) & ~still[rows]
+        faintest = torch.where(moving, FAINTEST_MOVING, FAINTEST_AT_REST)
+        contrast = faintest * (BRIGHTEST / faintest) ** dice.uniform(0, 1)
+        level = ((_clutter_at(pairs[rows, :1], places) + 0.1) * contrast).clamp(max=60) * free
+        self._lay(
+            pairs,
+            rows,
+            self._stamps,
+            frames,
+            travel,
+            level[:, None] * dice.log_uniform(0.85, 1.15, 2),
+        )
+
+        def spread(values: Tensor) -> Tensor:
+            return values.new_ones(len(pairs), *values.shape[1:]).index_copy_(0, rows, values)
+
+        present = torch.zeros_like(still).index_copy_(0, rows, free)[:, None]
+        return Targets(*map(spread, added[:3]), present)  # type: ignore[call-arg]
+
+    def _add_marks(self, pairs: Tensor, rows: Tensor, dice: Dice) -> None:
+        marks = self._marks.draw(dice)
+        origins = (self._marks.sizes[marks] / 2 - dice.uniform(0, self._side, 2)).round()
+        frames = Frames(marks, origins, torch.ones_like(origins))
+        # A mark stays on the sensor, so against the scene it moves as the camera does.
+        travel = (dice.normal(2) * dice.log_uniform(1, 40, 1) * dice.chance(0.5, 1)).round()
+        levels = dice.log_uniform(2, 60, 1) * dice.sign(0.25, 1)
+        self._lay(pairs, rows, self._marks, frames, travel, levels.expand(-1, 2))
+
+    def _lay(
         self,
-        example: Example,
-        boxes: Floats,
-        zoom: float,
-        corner: NDArray[Any],
-        side: int,
-        step: int = 1,
-    ) -> tuple[Floats, Floats]:
-        """Every `step`th pixel from `corner` of the zoomed picture, perhaps mirrored."""
-        # warpAffine works on pixel centres, boxes on pixel edges.
-        scale, shift = zoom / step, ((zoom - 1) / 2 - corner) / step
-        matrix = np.array([[scale, 0, shift[0]], [0, scale, shift[1]]])
-        detail = cv2.warpAffine(example.detail, matrix, (side, side)).astype(np.float32)
-        boxes = boxes_of(boxes * scale + [*(shift + (1 - scale) / 2), 0, 0])
-        if self._chance(0.5):
-            detail = detail[:, ::-1]
-            boxes[:, 0] = side - boxes[:, 0] - boxes[:, 2]
-        return np.ascontiguousarray(detail / np.float32(example.clutter)), boxes
+        pairs: Tensor,
+        rows: Tensor,
+        library: Library,
+        frames: Frames,
+        travel: Tensor,
+        levels: Tensor,
+    ) -> None:
+        earlier = frames.moved(-travel)
+        both = replace(
+            frames,
+            **{key: torch.cat([vars(frames)[key], value]) for key, value in vars(earlier).items()},
+        )
+        layers = library.cut(both, self._side, self._side)[0][:, 0].unflatten(0, (2, -1))
+        pairs.index_add_(0, rows, layers.transpose(0, 1) * levels[..., None, None])
 
-    def _paste(self, detail: Floats, sprite: Floats, x: int, y: int) -> Floats:
-        height, width = sprite.shape
-        around = detail[max(0, y - 8) : y + height + 8, max(0, x - 8) : x + width + 8]
-        # A drone no brighter than the clutter beside it would only teach false alarms.
-        contrast = (float(around.std()) + 0.1) * self._log_uniform(5, 30)
-        detail[y : y + height, x : x + width] += sprite * min(contrast, 60)
-        return boxes_of([x + MARGIN, y + MARGIN, width - 2 * MARGIN, height - 2 * MARGIN])
+    def _add_sensor_faults(self, pairs: Tensor, all_dice: Dice) -> None:
+        side = self._side
+        rows, dice = all_dice.some(0.2)  # Soft optics, or sharpening.
+        chosen = pairs[rows]
+        blurred = functional.avg_pool2d(chosen, 3, 1, 1, count_include_pad=False)
+        pairs[rows] = chosen.lerp_(blurred, dice.uniform(-1, 1, 1, 1, 1))
 
-    def _finish(self, detail: Floats) -> NDArray[np.uint8]:
-        detail = self._add_sensor_faults(detail)
-        polarity = -1 if self._chance(0.2) else 1
-        return compand(detail * (polarity * self._log_uniform(0.5, 2)))
-
-    def _burn_in_overlay(self, detail: Floats, boxes: Floats) -> None:
-        """Text or a reticle."""
-        rng = self._rng
-        mask = np.zeros(detail.shape, np.uint8)
-        x, y = map(int, rng.integers(0, len(detail), 2))
-        if self._chance(0.6):
-            text = "".join(
-                rng.choice(list("0123456789:.-/ ABCEFILMNRTXZacemo"), rng.integers(3, 14))
-            )
-            font = cv2.FONT_HERSHEY_SIMPLEX
-            cv2.putText(
-                mask, text, (x - 40, y), font, rng.uniform(0.3, 0.9), 255, int(rng.integers(1, 3))
-            )
-        else:
-            gap, reach, thickness = map(int, rng.integers((0, 16, 1), (8, 60, 3)))
-            for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-                start, end = (x + dx * gap, y + dy * gap), (x + dx * reach, y + dy * reach)
-                cv2.line(mask, start, end, 255, thickness)
-        if not _overlaps(boxes, *cv2.boundingRect(mask)):
-            level = self._log_uniform(3, 40) * (-1 if self._chance(0.25) else 1)
-            detail += (level - detail) * (mask / np.float32(255))
-
-    def _add_sensor_faults(self, detail: Floats) -> Floats:
-        rng, side = self._rng, len(detail)
-        if self._chance(0.08):
-            detail = np.asarray(cv2.GaussianBlur(detail, (0, 0), rng.uniform(0.5, 1.1)))
+        rows, dice = all_dice.some(0.45)
+        chosen = pairs[rows]
         # Where the crop is quiet, even noise as large as the clutter level hides no target.
-        strength = 1.0 if self._chance(0.15) and np.abs(detail).max() > 12 * detail.std() else 0.2
-        if self._chance(0.3):
-            x, y = rng.integers(0, 3 * CROP, 2)
-            detail += self._noise[y : y + side, x : x + side] * rng.uniform(0, strength)
-        if self._chance(0.12):
-            stripes = rng.normal(0, rng.uniform(0, 2 * strength), side).astype(np.float32)
-            detail += stripes if self._chance(0.75) else stripes[:, None]
-        if self._chance(0.1):
-            rows, columns = rng.integers(0, side, (2, 3))
-            detail[rows, columns] += rng.choice([-1, 1], 3) * self._log_uniform(2, 100)
-        return detail
-
-    def _chance(self, probability: float) -> bool:
-        return self._rng.random() < probability
-
-    def _log_uniform(self, low: float, high: float) -> float:
-        return math.exp(self._rng.uniform(math.log(low), math.log(high)))
+        is_quiet = chosen[:, 0].abs().amax((1, 2)) > 12 * chosen[:, 0].std((1, 2))
+        strength = torch.where(is_quiet & dice.chance(0.3), 1, 0.22)[:, None, None, None]
+        chosen += dice.normal(2, side, side) * (strength * dice.uniform(0, 1, 1, 1, 1))
+        for shape, share in (((2, 1, side), 0.2), ((2, side, 1), 0.08)):
+            size = dice.uniform(0, 2, 1, 1, 1) * dice.chance(share, 1, 1, 1)
+            chosen += dice.normal(*shape) * (strength * size)
+        pairs[rows] = chosen
 
 
-def _overlaps(boxes: Floats, x: float, y: float, width: float, height: float) -> bool:
-    starts_before = boxes[:, :2] < (x + width, y + height)
-    ends_after = boxes[:, :2] + boxes[:, 2:] > (x, y)
-    return bool((starts_before & ends_after).all(axis=1).any())
+def _clutter_at(pictures: Tensor, places: Tensor) -> Tensor:
+    """The standard deviation in about 24 pixels around each picture's place."""
+    moments = functional.avg_pool2d(torch.cat([pictures, pictures**2], 1), 8)
+    moments = functional.avg_pool2d(moments, 3, 1, 1, count_include_pad=False)
+    x, y = (places // 8).long().T
+    mean, square = moments[torch.arange(len(x), device=x.device), :, y, x].T
+    return (square - mean**2).clamp(min=0).sqrt()

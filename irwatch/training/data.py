@@ -1,62 +1,138 @@
-"""Loads a recipe's pictures."""
+"""Finds and loads a recipe's pictures."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import functools
+import glob
+import itertools
+import os
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from irwatch.detect.contrast import clutter_level, detail_of
 from irwatch.errors import NotFoundError
-from irwatch.files import require
-from irwatch.labels import boxes_of, read_coco, read_mot
+from irwatch.files import files_in, require
+from irwatch.labels import (
+    Label,
+    LabelledStill,
+    boxes_in,
+    mot_labels_of,
+    read_coco,
+    read_mot,
+    read_yolo,
+    yolo_labels_of,
+)
+from irwatch.nuc.motion import measure_shift, texture_of, thumbnail_of
 from irwatch.progress import with_progress
-from irwatch.sources.images import is_image, read_image
-from irwatch.sources.video import VideoFile
+from irwatch.sources.images import IMAGE_SUFFIXES, is_image, read_image
+from irwatch.sources.source import open_source
+from irwatch.sources.video import VIDEO_SUFFIXES
+from irwatch.training.library import Example
 from irwatch.training.recipe import DataSet
-from irwatch.types import Detections, Floats, Pixels
+from irwatch.types import Floats, Pixels
+
+# Gives the (height, width, planes) that a model learns from.
+Prepare = Callable[[Pixels, list[Label]], Floats]
+# Reads some pictures that may follow each other in time.
+Run = Callable[[], Iterator[tuple[Pixels, list[Label]]]]
+
+NOT_FOR_TRAINING = re.compile(r"(^|[^a-z])(test|testing|val|valid|validation)([^a-z]|$)")
+STILLS_IN_A_RUN = 64
+# About as far apart as the frames that the detector compares.
+VIDEO_STEP = 8
 
 
-@dataclass
-class Example:
-    detail: NDArray[np.int16]
-    clutter: float
-    boxes: Floats
-    tight: bool
-    # Where the proposer last saw a target that is not there.
-    false_alarms: Detections = field(default_factory=Detections)
+def discover_sets(root: Path) -> list[DataSet]:
+    """Every labelled set under `root`, but for those named as test or validation data."""
+    sets = []
+
+    def add(kind: str, path: Path, **options: int) -> None:
+        name = path.relative_to(root).as_posix()
+        if not NOT_FOR_TRAINING.search(name.lower()):
+            sets.append(
+                DataSet.model_validate({"kind": kind, "files": glob.escape(name), **options})
+            )
+
+    for folder in sorted(Path(name) for name, _, _ in os.walk(require(root))):
+        for path in files_in(folder, VIDEO_SUFFIXES | {".json"}):
+            if path.suffix.lower() == ".json" and b'"annotations"' in path.read_bytes():
+                add("coco", path)
+            elif path.suffix.lower() != ".json" and mot_labels_of(path).exists():
+                add("mot", path, every=VIDEO_STEP)
+        images = files_in(folder, IMAGE_SUFFIXES)
+        labels = yolo_labels_of(folder)
+        if images and mot_labels_of(folder.absolute()).exists() and labels == folder:
+            add("mot", folder, every=VIDEO_STEP)
+        elif any((labels / f"{image.stem}.txt").exists() for image in images):
+            add("yolo", folder)
+        elif images and "background" in str(folder.relative_to(root)).lower():
+            add("backgrounds", folder)
+    if not sets:
+        raise NotFoundError(f"{root} holds no COCO, YOLO or MOTChallenge labels to train on")
+    return sets
 
 
-def load_examples(root: Path, data_set: DataSet) -> list[Example]:
-    examples = []
-    for pixels, boxes in with_progress(labelled_pictures(root, data_set), data_set.files):
-        detail = detail_of(pixels)
-        examples.append(Example(detail, clutter_level(detail), boxes, data_set.tight_boxes))
-    if not examples:
-        raise NotFoundError(f"{root / data_set.files} matches no pictures to train on")
-    return examples
+def paths_of(root: Path, data_set: DataSet) -> list[Path]:
+    return sorted(root / name for name in glob.glob(data_set.files, root_dir=root, recursive=True))  # noqa: PTH207
 
 
-def labelled_pictures(
-    root: Path, data_set: DataSet, held_out: bool = False
-) -> Iterator[tuple[Pixels, Floats]]:
+def runs_of(root: Path, data_set: DataSet, held_out: bool = False) -> list[Run]:
     """The pictures for training or, with `held_out`, those for validation."""
 
     def wanted(path: Path) -> bool:
         return any(path.match(pattern) for pattern in data_set.hold_out) == held_out
 
-    for path in sorted(require(root).glob(data_set.files)):
-        if data_set.kind == "coco":
-            for still in read_coco(path):
-                if wanted(still.path):
-                    yield read_image(still.path), still.boxes
-        elif data_set.kind == "backgrounds":
-            if wanted(path) and is_image(path):
-                yield read_image(path), boxes_of([])
+    runs: list[Run] = []
+    stills: list[LabelledStill] = []
+    for path in paths_of(root, data_set):
+        if data_set.kind == "backgrounds":
+            images = files_in(path, IMAGE_SUFFIXES) if path.is_dir() else filter(is_image, [path])
+            stills += [LabelledStill(image, []) for image in images]
+        elif data_set.kind != "mot":
+            stills += read_coco(path) if data_set.kind == "coco" else read_yolo(path)
         elif wanted(path):
-            labels = read_mot(path)
-            with VideoFile(path) as video:
-                for index, (_, pixels) in enumerate(video.pictures()):
-                    if index % data_set.every == 0:
-                        yield pixels, boxes_of([label.box for label in labels.get(index, [])])
+            runs.append(functools.partial(_frames, path, read_mot(path), data_set.every))
+    stills = [still for still in stills if wanted(still.path)]
+    return runs + [
+        functools.partial(_stills, stills[start : start + STILLS_IN_A_RUN])
+        for start in range(0, len(stills), STILLS_IN_A_RUN)
+    ]
+
+
+def _stills(stills: list[LabelledStill]) -> Iterator[tuple[Pixels, list[Label]]]:
+    return ((read_image(still.path), still.labels) for still in stills)
+
+
+def _frames(
+    clip: Path, labels: dict[int, list[Label]], every: int
+) -> Iterator[tuple[Pixels, list[Label]]]:
+    with open_source(str(clip)) as source:
+        for position, pixels in itertools.islice(source.pictures(), 0, None, every):
+            yield pixels, labels.get(position.number, [])
+
+
+def load_examples(root: Path, data_set: DataSet, prepare: Prepare) -> list[Example]:
+    def load(run: Run) -> list[Example]:
+        examples, before = [], None
+        for pixels, labels in run():
+            kinds = np.array([label.kind for label in labels], np.int64)
+            planes = prepare(pixels, labels).astype(np.float16)
+            examples.append(Example(planes, boxes_in(labels), kinds, data_set.tight_boxes))
+            if data_set.sequence or data_set.kind == "mot":
+                texture = texture_of(thumbnail_of(pixels))
+                if before is not None and before.shape == texture.shape:
+                    shift = np.array(measure_shift(before, texture) or (0, 0))
+                    examples[-1].shift = shift * pixels.shape[::-1] / texture.shape[::-1]
+                before = texture
+        return examples
+
+    runs = runs_of(root, data_set)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        loaded = with_progress(pool.map(load, runs), data_set.files, len(runs))
+        examples = [example for each in loaded for example in each]
+    if not examples:
+        raise NotFoundError(f"{root / data_set.files} matches no pictures to train on")
+    for example in examples:
+        example.weight = data_set.weight / len(examples)
+    return examples

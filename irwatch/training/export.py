@@ -15,12 +15,14 @@ from nncf.quantization.range_estimator import RangeEstimatorParametersSet
 from numpy.typing import NDArray
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.layout import to_cells
+from irwatch.detect.layout import pair_up, to_cells
 from irwatch.detect.openvino_engine import CHECKSUM_KEY
-from irwatch.detect.peaks import pick_peaks
-from irwatch.detect.store import checksum, export_of
-from irwatch.detect.verify import close_ups, windows
-from irwatch.detect.weights import load_networks
+from irwatch.detect.peaks import proposals
+from irwatch.detect.verify import close_ups
+from irwatch.errors import BadInputError
+from irwatch.models.default import ProposeAndVerify
+from irwatch.models.store import checksum, export_of
+from irwatch.models.weights import load_model
 from irwatch.types import Pixels
 
 # The close-ups that each picture gives for calibrating the verifier.
@@ -29,20 +31,22 @@ CANDIDATES = 4
 
 def export(weights: Path, pictures: Sequence[Pixels]) -> None:
     """Writes the exports beside `weights`. Typical `pictures` set the activations' ranges."""
-    networks = load_networks(weights)
+    model = load_model(weights)
+    if not isinstance(model, ProposeAndVerify):
+        raise BadInputError(f"a {model.architecture} model has no export; it runs in PyTorch")
     cells, views = [], []
-    for pixels in pictures:
+    for number, pixels in enumerate(pictures):
         picture = local_contrast(pixels)
-        cells.append(to_cells(picture)[None])
+        # In turn: a still, a scene at rest, and one in which everything has moved.
+        pair = pair_up(picture, picture if number % 3 else None, (20 * (number % 3 // 2), 0))
+        cells.append(to_cells(pair)[None])
         with torch.no_grad():
-            maps = networks.proposer(torch.from_numpy(cells[-1]))[0].numpy()
-        best = pick_peaks(maps, picture.shape, 0)[:CANDIDATES]
-        views += [
-            each[None] for each in close_ups(picture, *windows(best.centres, best.boxes[:, 2:]))
-        ]
+            maps = model.proposer(torch.from_numpy(cells[-1]))[0].numpy()
+        best = proposals(maps, picture.shape, 0)[:CANDIDATES]
+        views += [each[None] for each in close_ups(pair, best)]
     # The proposer's file says that the model is exported, so it is written last.
-    _quantise(networks.verifier, views, weights, "verifier")
-    _quantise(networks.proposer, cells, weights, "proposer")
+    _quantise(model.verifier, views, weights, "verifier")
+    _quantise(model.proposer, cells, weights, "proposer")
 
 
 def _quantise(

@@ -1,47 +1,82 @@
-"""What to train on, and for how long."""
+"""What to train, on what, and for how long. docs/training.md describes the keys."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from irwatch import defaults
 from irwatch.config import Section, read_yaml, validate
-from irwatch.detect.store import SHIPPED
+from irwatch.files import require
+from irwatch.models.store import SHIPPED
+from irwatch.nuc.field import MAX_DEGREE
 
-DEFAULT_RECIPE = SHIPPED / defaults.MODEL / "recipe.yaml"
+Width = Annotated[int, Field(ge=8, le=1024, multiple_of=8)]
+Count = Annotated[int, Field(ge=1, le=32)]
 
 
 class DataSet(Section):
-    # COCO label files; videos with MOTChallenge text beside them; or stills without targets.
-    kind: Literal["coco", "mot", "backgrounds"]
+    kind: Literal["coco", "yolo", "mot", "backgrounds"]
     files: str  # A glob under the data folder.
     hold_out: tuple[str, ...] = ()  # Globs of image or video names that are kept for validation.
     weight: PositiveFloat = 1  # Its share of the crops, relative to the other sets.
     every: PositiveInt = 1  # Use one video frame in this many.
     tight_boxes: bool = True  # Loose boxes teach only the centre.
+    sequence: bool = False  # Stills that follow each other in time, in the order of their names.
 
 
-class Schedule(Section):
+class ProposeAndVerify(Section):
+    architecture: Literal["propose-and-verify"]
+    widths: tuple[Width, Width, Width] = (32, 48, 64)
+
+
+class UniCD(Section):
+    architecture: Literal["unicd"]
+    degree: int = Field(default=3, ge=1, le=MAX_DEGREE)
+    patch: Literal[1, 2, 4] = 4
+    detrend: bool = False
+    widths: tuple[Width, Width, Width, Width] = (16, 32, 64, 96)
+
+
+class SodMamba(Section):
+    architecture: Literal["sodmamba"]
+    widths: tuple[Width, Width, Width, Width] = (32, 64, 128, 256)
+    depths: tuple[Count, Count, Count, Count] = (1, 1, 3, 1)
+    states: Count = 16
+    expansion: Count = 2
+    enhancement: Literal["robust", "clahe", "none"] = "robust"
+
+
+class Stage(Section):
+    # `nuc` and `union` are UniCD's correction alone, and its joint training.
+    trains: Literal["detector", "nuc", "union"] = "detector"
     steps: PositiveInt
-    batch_size: int = Field(ge=2)
+    batch_size: int = Field(ge=2, le=4096)
     learning_rate: PositiveFloat
+    crop: int = Field(default=160, ge=64, le=2048, multiple_of=32)
+    tebs: bool = True
 
 
 class Recipe(Section):
-    sets: list[DataSet] = Field(min_length=1)
-    proposer: Schedule = Schedule(steps=45_000, batch_size=32, learning_rate=4e-3)
-    verifier: Schedule = Schedule(steps=45_000, batch_size=64, learning_rate=3e-3)
-    widths: tuple[PositiveInt, PositiveInt, PositiveInt] = (32, 48, 64)
-    seed: int = Field(default=0, ge=0)
+    model: ProposeAndVerify | UniCD | SodMamba = Field(discriminator="architecture")
+    stages: list[Stage] = Field(min_length=1)
+    sets: tuple[DataSet, ...] = ()  # By default, whatever the data folder holds.
+    seed: int = Field(default=0, ge=0, lt=2**32)
 
-    def with_steps(self, steps: int) -> "Recipe":
-        schedules = {"proposer": self.proposer, "verifier": self.verifier}
-        return self.model_copy(
-            update={
-                name: each.model_copy(update={"steps": steps}) for name, each in schedules.items()
-            }
-        )
+    @model_validator(mode="after")
+    def _stages_suit_the_model(self) -> Self:
+        if not isinstance(self.model, UniCD) and any(s.trains != "detector" for s in self.stages):
+            raise ValueError("only unicd has the stages nuc and union")
+        return self
+
+    def with_stages(self, **changes: float | None) -> "Recipe":
+        given = {key: value for key, value in changes.items() if value is not None}
+        return self.model_copy(update={"stages": [s.model_copy(update=given) for s in self.stages]})
+
+
+def find_recipe(name: str) -> Path:
+    """A shipped model's name, or a path."""
+    shipped = SHIPPED / name / "recipe.yaml"
+    return shipped if name.isalnum() and shipped.exists() else require(Path(name))
 
 
 def read_recipe(path: Path) -> Recipe:

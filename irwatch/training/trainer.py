@@ -1,126 +1,107 @@
-"""Trains the proposer, and then the verifier on its mistakes, with checkpoints."""
+"""Trains any of the architectures, stage by stage, with checkpoints."""
 
-import hashlib
 import logging
 import math
-from collections.abc import Callable
+from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file
+from torch import Tensor, nn
 
-from irwatch.detect.network import Networks, Proposer
-from irwatch.detect.weights import load_networks, save_networks, save_tensors
-from irwatch.errors import BadInputError, DuplicateError
+from irwatch.errors import BadInputError, DuplicateError, IrwatchError
+from irwatch.models.base import Model
+from irwatch.models.default import ProposeAndVerify
+from irwatch.models.sodmamba.network import SodMamba
+from irwatch.models.unicd.union import UniCD
+from irwatch.models.weights import load_model, new_model, on_device, save_model
 from irwatch.progress import with_progress
+from irwatch.training.checkpoint import Checkpoint
+from irwatch.training.curves import draw_curves, write_curves
 from irwatch.training.data import load_examples
-from irwatch.training.lessons import Lesson, Material, ProposerLesson, VerifierLesson
-from irwatch.training.recipe import Recipe, Schedule
-from irwatch.training.step import train_step
+from irwatch.training.lessons.base import Lesson
+from irwatch.training.lessons.default import DefaultLesson
+from irwatch.training.lessons.sodmamba import SodMambaLesson
+from irwatch.training.lessons.unicd import UniCDLesson
+from irwatch.training.recipe import Recipe, Stage
 
 log = logging.getLogger(__name__)
 
-# Steps between reviews and checkpoints.
-ROUND = 500
+# Steps between checkpoints, and between points on the curves.
+ROUND = 200
 WARM_UP_STEPS = 300
 
 
-def train(recipe: Recipe, data: Path, out: Path, start_from: Path | None = None) -> Path:
+def train(
+    recipe: Recipe, data: Path, out: Path, start_from: Path | None = None, device: str = "cpu"
+) -> Path:
     """Trains into the folder `out`, going on from its checkpoint. Returns the weights' path."""
     weights = out / "model.safetensors"
     if weights.exists():
         raise DuplicateError(f"{weights} exists; train into another folder")
     torch.manual_seed(recipe.seed)
-    networks = load_networks(start_from) if start_from else Networks(recipe.widths)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    networks.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    phases = [
-        Phase("proposer", networks.proposer, ProposerLesson, recipe, out),
-        Phase("verifier", networks.verifier, VerifierLesson, recipe, out),
-    ]
-    sets = [load_examples(data, data_set) for data_set in recipe.sets]
-    for phase in phases:
-        if phase.done < phase.schedule.steps:
-            rng = np.random.default_rng([recipe.seed, phase.done])
-            phase.run(Material(sets, [each.weight for each in recipe.sets], rng), networks.proposer)
-    save_networks(networks, weights)
+    torch.backends.cudnn.benchmark = True
+    model = load_model(start_from) if start_from else new_model(**recipe.model.model_dump())
+    if model.architecture != recipe.model.architecture:
+        raise BadInputError(f"{start_from} is a {model.architecture} model; give its --recipe")
+    lesson = _lesson_for(on_device(model, device))
+    checkpoint = Checkpoint(out / "checkpoint.safetensors", recipe, model)
+    sets = (load_examples(data, each, lesson.prepare) for each in recipe.sets)
+    lesson.study([example for examples in sets for example in examples], model.device)
+    log.info("training on %s", device)
+    for number, stage in enumerate(recipe.stages, 1):
+        if number >= checkpoint.stage:
+            _run_stage(lesson, stage, number, checkpoint, recipe.seed)
+            if number < len(recipe.stages):
+                save_model(model, out / f"stage-{number}.safetensors")
+    save_model(model, weights)
+    draw_curves(checkpoint.curves, out)
     return weights
 
 
-class Phase:
-    """The training of one network."""
+def _lesson_for(model: Model) -> Lesson:
+    if isinstance(model, UniCD):
+        return UniCDLesson(model)
+    if isinstance(model, SodMamba):
+        return SodMambaLesson(model)
+    assert isinstance(model, ProposeAndVerify)
+    return DefaultLesson(model)
 
-    def __init__(
-        self,
-        name: str,
-        network: torch.nn.Module,
-        lesson: Callable[[Material, Proposer], Lesson],
-        recipe: Recipe,
-        out: Path,
-    ) -> None:
-        self.schedule: Schedule = getattr(recipe, name)
-        self._name, self._network, self._lesson = name, network, lesson
-        self._checkpoint = out / f"{name}.checkpoint.safetensors"
-        # The verifier's schedule may change without the proposer being trained again.
-        relevant = recipe.model_dump_json(exclude={"verifier"} if name == "proposer" else None)
-        self._recipe_hash = hashlib.sha256(relevant.encode()).hexdigest()
-        self._optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-        self.done = self._resume() if self._checkpoint.exists() else 0
 
-    def run(self, material: Material, proposer: Proposer) -> None:
-        schedule, lesson = self.schedule, self._lesson(material, proposer)
-        device = next(self._network.parameters()).device
-        steps, losses = range(self.done, schedule.steps), []
-        for step in with_progress(steps, self._name, len(steps)):
-            cosine = (1 + math.cos(math.pi * step / schedule.steps)) / 2
-            warmth = min(1, (step + 1) / min(WARM_UP_STEPS, schedule.steps / 10))
-            self._optimiser.param_groups[0]["lr"] = schedule.learning_rate * warmth * cosine
-            inputs, loss_of = lesson.batch(schedule.batch_size)
-            losses.append(
-                train_step(self._network.train(), self._optimiser, inputs.to(device), loss_of)
-            )
-            self.done = step + 1
-            if self.done % ROUND == 0 or self.done == schedule.steps:
-                log.info("%s, step %d: loss %.3f", self._name, self.done, np.mean(losses[-ROUND:]))
-                self._save()
-                lesson.review()
-
-    def _save(self) -> None:
-        tensors = {f"network/{name}": value for name, value in self._network.state_dict().items()}
-        for number, state in self._optimiser.state_dict()["state"].items():
-            tensors |= {f"{number}/{name}": value for name, value in state.items()}
-        save_tensors(
-            tensors, self._checkpoint, {"step": str(self.done), "recipe": self._recipe_hash}
-        )
-
-    def _resume(self) -> int:
-        try:
-            with safe_open(self._checkpoint, "pt") as file:
-                metadata = file.metadata() or {}
-        except SafetensorError as error:
-            raise BadInputError(f"{self._checkpoint} is damaged: {error}") from None
-        if metadata.get("recipe") != self._recipe_hash:
-            raise DuplicateError(
-                f"{self._checkpoint} is of another recipe; train into another folder"
-            )
-        parts: dict[str, dict[str, torch.Tensor]] = {}
-        for key, value in load_file(self._checkpoint).items():
-            part, name = key.split("/")
-            parts.setdefault(part, {})[name] = value
-        self._network.load_state_dict(parts.pop("network"))
-        parameters = list(self._network.parameters())
-        # The fused optimiser needs its moments laid out in memory as their parameter is.
-        state = {
-            int(number): {
-                name: torch.empty_like(parameters[int(number)]).copy_(value)
-                if value.ndim
-                else value
-                for name, value in moments.items()
-            }
-            for number, moments in parts.items()
+def _run_stage(
+    lesson: Lesson, stage: Stage, number: int, checkpoint: Checkpoint, seed: int
+) -> None:
+    learner = lesson.learner(stage).train()
+    # Only the convolutions' and the linear layers' weights decay.
+    decaying = {m.weight for m in learner.modules() if isinstance(m, nn.Conv2d | nn.Linear)}
+    groups = [
+        {
+            "params": [p for p in learner.parameters() if (p in decaying) == decays],
+            "weight_decay": 0.05 * decays,
         }
-        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
-        log.info("%s: resuming from step %s", self._name, metadata["step"])
-        return int(metadata["step"])
+        for decays in (True, False)
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+    steps = range(checkpoint.begin(number, optimiser), stage.steps)
+    recent: dict[str, list[Tensor]] = defaultdict(list)
+    for step in with_progress(steps, f"stage {number}", len(steps)):
+        if step % ROUND == 0:  # So that a resumed run draws what an unbroken one would.
+            torch.manual_seed(hash((seed, number, step)))
+        cosine = (1 + math.cos(math.pi * step / stage.steps)) / 2
+        warmth = min(1, (step + 1) / min(WARM_UP_STEPS, stage.steps / 10))
+        for group in optimiser.param_groups:
+            group["lr"] = stage.learning_rate * warmth * cosine
+        losses = lesson.losses(stage, step / stage.steps)
+        optimiser.zero_grad()
+        torch.autograd.backward(torch.stack(list(losses.values())).sum())
+        nn.utils.clip_grad_norm_(learner.parameters(), 5)
+        optimiser.step()
+        for name, loss in losses.items():
+            recent[name].append(loss.detach())
+        if (step + 1) % ROUND == 0 or step + 1 == stage.steps:
+            means = {name: torch.stack(recent.pop(name)).mean().item() for name in losses}
+            if not math.isfinite(sum(means.values())):
+                raise IrwatchError(f"the loss diverged by step {step + 1}; lower the learning rate")
+            figures = ", ".join(f"{name} {value:.3f}" for name, value in means.items())
+            log.info("stage %d, step %d: %s", number, step + 1, figures)
+            checkpoint.save(step + 1, optimiser, means)
+            write_curves(checkpoint.curves, checkpoint.path.parent)

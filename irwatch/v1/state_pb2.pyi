@@ -81,48 +81,36 @@ class SourceState(_message.Message):
 Global___SourceState: _TypeAlias = SourceState  # noqa: Y015
 
 @_typing.final
-class BiasState(_message.Message):
-    """The estimate of a camera's bias field."""
+class MotionState(_message.Message):
+    """A camera's motion, in pixels."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    WIDTH_FIELD_NUMBER: _builtins.int
-    HEIGHT_FIELD_NUMBER: _builtins.int
-    BITS_FIELD_NUMBER: _builtins.int
-    DUE_FIELD_NUMBER: _builtins.int
-    ESTIMATES_FIELD_NUMBER: _builtins.int
-    COEFFICIENTS_FIELD_NUMBER: _builtins.int
-    STRENGTH_FIELD_NUMBER: _builtins.int
-    OFFSET_FIELD_NUMBER: _builtins.int
-    width: _builtins.int
-    height: _builtins.int
-    bits: _builtins.int
-    due: _builtins.int
-    """The frame index at which the next estimate is due."""
-    estimates: _builtins.int
-    strength: _builtins.float
-    offset: _builtins.float
-    @_builtins.property
-    def coefficients(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    X_FIELD_NUMBER: _builtins.int
+    Y_FIELD_NUMBER: _builtins.int
+    STEP_X_FIELD_NUMBER: _builtins.int
+    STEP_Y_FIELD_NUMBER: _builtins.int
+    x: _builtins.float
+    """How far the scene has slid since the first frame."""
+    y: _builtins.float
+    step_x: _builtins.float
+    """How far it slid in the last frame."""
+    step_y: _builtins.float
     def __init__(
         self,
         *,
-        width: _builtins.int = ...,
-        height: _builtins.int = ...,
-        bits: _builtins.int = ...,
-        due: _builtins.int = ...,
-        estimates: _builtins.int = ...,
-        coefficients: _abc.Iterable[_builtins.float] | None = ...,
-        strength: _builtins.float = ...,
-        offset: _builtins.float = ...,
+        x: _builtins.float = ...,
+        y: _builtins.float = ...,
+        step_x: _builtins.float = ...,
+        step_y: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bits", b"bits", "coefficients", b"coefficients", "due", b"due", "estimates", b"estimates", "height", b"height", "offset", b"offset", "strength", b"strength", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["step_x", b"step_x", "step_y", b"step_y", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___BiasState: _TypeAlias = BiasState  # noqa: Y015
+Global___MotionState: _TypeAlias = MotionState  # noqa: Y015
 
 @_typing.final
 class TrackerState(_message.Message):
@@ -132,18 +120,31 @@ class TrackerState(_message.Message):
 
     TIME_NS_FIELD_NUMBER: _builtins.int
     TRACKS_FIELD_NUMBER: _builtins.int
+    CAMERA_FIELD_NUMBER: _builtins.int
+    PAN_X_FIELD_NUMBER: _builtins.int
+    PAN_Y_FIELD_NUMBER: _builtins.int
     time_ns: _builtins.int
+    pan_x: _builtins.float
+    """How fast the scene slides, in pixels a second."""
+    pan_y: _builtins.float
     @_builtins.property
     def tracks(self) -> _containers.RepeatedCompositeFieldContainer[Global___TrackState]: ...
+    @_builtins.property
+    def camera(self) -> Global___MotionState:
+        """The camera's motion, of which x and y are used."""
+
     def __init__(
         self,
         *,
         time_ns: _builtins.int = ...,
         tracks: _abc.Iterable[Global___TrackState] | None = ...,
+        camera: Global___MotionState | None = ...,
+        pan_x: _builtins.float = ...,
+        pan_y: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["time_ns", b"time_ns", "tracks", b"tracks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "pan_x", b"pan_x", "pan_y", b"pan_y", "time_ns", b"time_ns", "tracks", b"tracks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -170,6 +171,10 @@ class TrackState(_message.Message):
     HITS_FIELD_NUMBER: _builtins.int
     MISSES_FIELD_NUMBER: _builtins.int
     SEEN_NS_FIELD_NUMBER: _builtins.int
+    CLASSES_FIELD_NUMBER: _builtins.int
+    HOME_X_FIELD_NUMBER: _builtins.int
+    HOME_Y_FIELD_NUMBER: _builtins.int
+    HAS_MOVED_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     x: _builtins.float
     y: _builtins.float
@@ -185,6 +190,11 @@ class TrackState(_message.Message):
     hits: _builtins.int
     misses: _builtins.int
     seen_ns: _builtins.int
+    home_x: _builtins.float
+    home_y: _builtins.float
+    has_moved: _builtins.bool
+    @_builtins.property
+    def classes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     def __init__(
         self,
         *,
@@ -203,10 +213,14 @@ class TrackState(_message.Message):
         hits: _builtins.int = ...,
         misses: _builtins.int = ...,
         seen_ns: _builtins.int = ...,
+        classes: _abc.Iterable[_builtins.float] | None = ...,
+        home_x: _builtins.float = ...,
+        home_y: _builtins.float = ...,
+        has_moved: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["covariance", b"covariance", "evidence", b"evidence", "height", b"height", "hits", b"hits", "misses", b"misses", "position_variance", b"position_variance", "score", b"score", "seen_ns", b"seen_ns", "track_id", b"track_id", "velocity_variance", b"velocity_variance", "vx", b"vx", "vy", b"vy", "width", b"width", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["classes", b"classes", "covariance", b"covariance", "evidence", b"evidence", "has_moved", b"has_moved", "height", b"height", "hits", b"hits", "home_x", b"home_x", "home_y", b"home_y", "misses", b"misses", "position_variance", b"position_variance", "score", b"score", "seen_ns", b"seen_ns", "track_id", b"track_id", "velocity_variance", b"velocity_variance", "vx", b"vx", "vy", b"vy", "width", b"width", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -35,6 +35,7 @@ class CameraSpec(_message.Message):
     FRAME_PIXELS_FIELD_NUMBER: _builtins.int
     RECORDING_ID_FIELD_NUMBER: _builtins.int
     VIDEO_FIELD_NUMBER: _builtins.int
+    NUC_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Empty for a camera that a client pushes."""
@@ -48,6 +49,8 @@ class CameraSpec(_message.Message):
     frame_pixels: _builtins.int
     """Pixels in a frame, as far as known. With the rate, it says how much work the camera is."""
     recording_id: _builtins.str
+    nuc: _builtins.str
+    """Its own correction, if it is not the service's."""
     @_builtins.property
     def video(self) -> _service_pb2.VideoFormat: ...
     def __init__(
@@ -63,10 +66,11 @@ class CameraSpec(_message.Message):
         frame_pixels: _builtins.int = ...,
         recording_id: _builtins.str = ...,
         video: _service_pb2.VideoFormat | None = ...,
+        nuc: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "nuc", b"nuc", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -260,6 +264,9 @@ class FrameInfo(_message.Message):
     CHECKPOINT_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     BIAS_FIELD_NUMBER: _builtins.int
+    OFFSET_X_FIELD_NUMBER: _builtins.int
+    OFFSET_Y_FIELD_NUMBER: _builtins.int
+    CLASSES_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     time_ns: _builtins.int
     read_until: _builtins.int
@@ -270,6 +277,9 @@ class FrameInfo(_message.Message):
     blind: _builtins.bool
     failure: _builtins.str
     """Why a stage could not process it. It then counts as dropped."""
+    offset_x: _builtins.float
+    """How far the scene has slid across the picture since the camera's first frame."""
+    offset_y: _builtins.float
     @_builtins.property
     def boxes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """Four values for each score."""
@@ -282,7 +292,11 @@ class FrameInfo(_message.Message):
 
     @_builtins.property
     def bias(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """The 16 weights of a bias field that is still to be subtracted."""
+        """The weights of a bias field that is still to be subtracted."""
+
+    @_builtins.property
+    def classes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Each class's probability, for each score."""
 
     def __init__(
         self,
@@ -299,10 +313,13 @@ class FrameInfo(_message.Message):
         checkpoint: Global___Checkpoint | None = ...,
         failure: _builtins.str = ...,
         bias: _abc.Iterable[_builtins.float] | None = ...,
+        offset_x: _builtins.float = ...,
+        offset_y: _builtins.float = ...,
+        classes: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "blind", b"blind", "boxes", b"boxes", "checkpoint", b"checkpoint", "failure", b"failure", "height", b"height", "index", b"index", "read_until", b"read_until", "scores", b"scores", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "blind", b"blind", "boxes", b"boxes", "checkpoint", b"checkpoint", "classes", b"classes", "failure", b"failure", "height", b"height", "index", b"index", "offset_x", b"offset_x", "offset_y", b"offset_y", "read_until", b"read_until", "scores", b"scores", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

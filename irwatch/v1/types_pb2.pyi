@@ -122,14 +122,17 @@ class Detection(_message.Message):
     BOX_FIELD_NUMBER: _builtins.int
     VELOCITY_FIELD_NUMBER: _builtins.int
     COASTING_FIELD_NUMBER: _builtins.int
+    LABEL_CONFIDENCE_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     """Never reused, across cameras or restarts. Empty for a still."""
     label: _builtins.str
-    """What the target is taken for, such as "drone"."""
+    """"drone", "bird", "airplane", "helicopter" or "unknown". A track's rests on all its frames so far."""
     score: _builtins.float
-    """From 0 to 1. For a track, a running mean of the detector's scores."""
+    """That it is a flying target, from 0 to 1. For a track, a running mean of the detector's scores."""
     coasting: _builtins.bool
     """The target was not seen in this frame, and the box is a prediction."""
+    label_confidence: _builtins.float
+    """The probability of the likeliest class. Below 0.5 the label is "unknown"."""
     @_builtins.property
     def box(self) -> Global___Box: ...
     @_builtins.property
@@ -143,10 +146,11 @@ class Detection(_message.Message):
         box: Global___Box | None = ...,
         velocity: Global___Velocity | None = ...,
         coasting: _builtins.bool = ...,
+        label_confidence: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "velocity", b"velocity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "coasting", b"coasting", "label", b"label", "score", b"score", "track_id", b"track_id", "velocity", b"velocity"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "score", b"score", "track_id", b"track_id", "velocity", b"velocity"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

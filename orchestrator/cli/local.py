@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from irwatch import defaults
-from irwatch.errors import BadInputError, IrwatchError
+from irwatch.errors import BadInputError, DuplicateError, IrwatchError
 from irwatch.results import make_detection, make_result
 from irwatch.v1.types_pb2 import FrameResult
 from orchestrator.cli.options import Json, MinScore, Model, Nuc, OnDevice
@@ -105,7 +105,8 @@ def detect(
             with failures.going_on():
                 pixels = read_image(path)
                 found = pipeline.detect(pixels, min_score)
-                detections = map(make_detection, found.boxes.tolist(), found.scores.tolist())
+                rows = (found.boxes, found.scores, found.class_probabilities)
+                detections = map(make_detection, *(each.tolist() for each in rows))
                 yield make_result(
                     camera_id_of(str(path)),
                     0,
@@ -126,14 +127,35 @@ def correct(
     target: Annotated[Path, Argument(metavar="OUT")],
     nuc: Nuc = defaults.NUC,
     model: Annotated[
-        str, Option(help="Accepted as by `track`; no correction depends on it.")
+        str, Option(help="`unicd` stands for --nuc unicd; no other model corrects.")
     ] = defaults.MODEL,
 ) -> None:
     """Correct non-uniformity alone. Size, depth, scale and file names are kept."""
-    from irwatch.nuc.correctors import open_corrector
+    from irwatch.nuc.camera import CameraNuc
     from irwatch.nuc.files import correct_files
+    from irwatch.nuc.methods import open_method
 
-    correct_files(source, target, open_corrector(nuc))
+    # A paper's model brings its own correction, unless another is asked for.
+    name = model if nuc == defaults.NUC and model == "unicd" else nuc
+    correct_files(source, target, CameraNuc(open_method(name)))
+
+
+@app.command()
+def calibrate(
+    cold: Annotated[str, Argument(help="An image, a video or a folder of an even, cold surface.")],
+    hot: Annotated[str, Argument(help="The same of a warmer one.")],
+    target: Annotated[Path, Argument(metavar="OUT", help="The file to give to --nuc.")],
+) -> None:
+    """Measure each pixel's gain and offset from two flat fields."""
+    from irwatch.nuc import calibration
+    from irwatch.sources.source import open_source
+
+    if target.exists():
+        raise DuplicateError(f"{target} exists; a calibration is never overwritten")
+    with open_source(cold) as low, open_source(hot) as high:
+        result = calibration.calibrate(*((p.pixels for p in s.pictures()) for s in (low, high)))
+    result.save(target)
+    print(f"{target}: {len(result.dead)} dead pixels")
 
 
 class Failures:

@@ -17,26 +17,35 @@ CALIBRATION_PICTURES = 200
 
 @app.command()
 def train(
-    data: Annotated[Path, Argument(help="The folder that the recipe's paths lie under.")],
+    data: Annotated[Path, Argument(help="A folder with COCO, YOLO or MOTChallenge labels.")],
     out: Annotated[Path, Option(help="The model's folder. A run that was stopped goes on.")] = Path(
         "runs/model"
     ),
     recipe: Annotated[
-        Path | None, Option(help="A YAML file. The default is the shipped model's.")
-    ] = None,
-    steps: Annotated[
-        int | None, Option(min=1, help="For each network; overrides the recipe.")
+        str | None,
+        Option(
+            help="A shipped model's name, or a YAML file.",
+            show_default="that of --start-from, or default",
+        ),
     ] = None,
     start_from: Annotated[str | None, Option(help="Fine-tune this model.")] = None,
+    steps: Annotated[int | None, Option(min=1, help="For each stage.")] = None,
+    batch_size: Annotated[int | None, Option(min=2, max=4096, help="For each stage.")] = None,
+    seed: Annotated[int | None, Option(min=0, max=2**32 - 1)] = None,
+    device: Annotated[defaults.Device, Option(help="Where to train.")] = defaults.Device.AUTO,
 ) -> None:
-    """Train a detector."""
-    from irwatch.detect.store import find_weights
+    """Train a detector, or fine-tune one."""
+    from irwatch.models.store import find_weights
+    from irwatch.models.weights import torch_device
     from irwatch.training import trainer
-    from irwatch.training.recipe import DEFAULT_RECIPE, read_recipe
+    from irwatch.training.plan import plan_training
 
-    plan = read_recipe(recipe or DEFAULT_RECIPE)
-    plan = plan.with_steps(steps) if steps else plan
-    print(trainer.train(plan, data, out, find_weights(start_from) if start_from else None))
+    start = find_weights(start_from) if start_from else None
+    where = torch_device(device)
+    plan = plan_training(data, recipe, start, where == "cpu")
+    plan = plan.with_stages(steps=steps, batch_size=batch_size)
+    plan = plan if seed is None else plan.model_copy(update={"seed": seed})
+    print(trainer.train(plan, data, out, start, where))
 
 
 @app.command()
@@ -48,7 +57,7 @@ def export(
     ] = None,
 ) -> None:
     """Quantise a model to int8 for the CPU. `--model` then runs the export."""
-    from irwatch.detect.store import find_weights
+    from irwatch.models.store import find_weights
     from irwatch.simulation.scene import Scene, SceneSettings
     from irwatch.sources.images import images_in, read_image
     from irwatch.training import export

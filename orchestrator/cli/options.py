@@ -9,7 +9,7 @@ from irwatch.defaults import Device
 
 Json = Annotated[bool, Option("--json", help="Print JSON Lines rather than a table.")]
 MODEL_HELP = "The detector: a shipped model's name, or a path."
-NUC_HELP = "The correction: cubic or none."
+NUC_HELP = "The correction: default, unicd, none, or the path of a calibration or a model."
 Model = Annotated[str, Option(help=MODEL_HELP)]
 Nuc = Annotated[str, Option(help=NUC_HELP)]
 DEVICE_HELP = "Where detection runs. `torch` is the GPU's engine on the CPU."

@@ -1,36 +1,64 @@
-"""Corrects each frame."""
+"""Corrects each frame, and measures its camera's motion."""
 
-from irwatch.nuc.blind import is_blind
-from irwatch.nuc.correctors import Corrector, CubicCorrector, open_corrector
+import hashlib
+from dataclasses import dataclass
+
+from irwatch.nuc.camera import CameraNuc
+from irwatch.nuc.methods import open_method
 from irwatch.v1.streams_pb2 import Lease
+from workers.connection import connect
 from workers.loop import Outgoing, Stage, Work, WorkerConfig, is_sound_frame, mark_failed
+from workers.shelf import Shelf
 
 
-class NucStage(Stage[Corrector]):
+@dataclass
+class Correcting:
+    method: str
+    shelf: Shelf
+    # Made with the first frame, so that a missing calibration fails only its own camera.
+    nuc: CameraNuc | None = None
+
+
+class NucStage(Stage[Correcting]):
     batch_size = 8
 
     def __init__(self, config: WorkerConfig) -> None:
-        self._name = config.nuc
-        # The service may restart with another correction, which must not read this one's state.
-        self._snapshot_name = f"nuc:{config.nuc}"
+        self._method, self._redis = config.nuc, connect(config.frames_url)
+        open_method(config.nuc)
 
-    def open(self, lease: Lease) -> Corrector:
-        return open_corrector(self._name, lease.checkpoint.snapshots.get(self._snapshot_name, b""))
+    def open(self, lease: Lease) -> Correcting:
+        method = lease.spec.nuc or self._method
+        # The service may restart with another correction, which must not read this one's memory.
+        name = hashlib.sha256(method.encode()).hexdigest()[:16]
+        return Correcting(method, Shelf(self._redis, lease, f"nuc:{name}"))
 
-    def handle(self, batch: list[Work[Corrector]]) -> Outgoing:
+    def handle(self, batch: list[Work[Correcting]]) -> Outgoing:
         for work in batch:
-            lease, corrector, letter = work
-            if is_sound_frame(letter):
-                frame = letter.envelope.frame
+            if is_sound_frame(work.letter):
                 try:
-                    frame.blind = is_blind(letter.pixels)
-                    if lease.detector_subtracts_bias and isinstance(corrector, CubicCorrector):
-                        frame.bias.extend(
-                            corrector.estimate(letter.pixels, frame.index).ravel().tolist()
-                        )
-                    else:
-                        letter.pixels = corrector.correct(letter.pixels, frame.index)
+                    memory = self._correct(work)
                 except Exception as error:
                     mark_failed(work, "nuc", error)
-                frame.checkpoint.snapshots[self._snapshot_name] = corrector.snapshot()
+                else:
+                    if memory:
+                        work.state.shelf.put(work.letter.envelope.frame.index, memory)
         return [(lease.inboxes["detect"], letter) for lease, _, letter in batch]
+
+    def _correct(self, work: Work[Correcting]) -> bytes:
+        """Returns the camera's memory, if it has changed."""
+        lease, camera, letter = work
+        frame = letter.envelope.frame
+        camera.nuc = camera.nuc or CameraNuc(
+            open_method(camera.method),
+            lease.checkpoint.snapshots.get("nuc", b""),
+            *camera.shelf.take()[-1:],
+        )
+        corrected = camera.nuc.process(
+            letter.pixels, frame.index, not lease.detector_subtracts_bias
+        )
+        letter.pixels, frame.blind = corrected.pixels, corrected.blind
+        frame.offset_x, frame.offset_y = corrected.offset
+        if corrected.bias is not None:
+            frame.bias.extend(corrected.bias.ravel().tolist())
+        frame.checkpoint.snapshots["nuc"] = camera.nuc.snapshot()
+        return camera.nuc.memory() if corrected.is_key else b""

@@ -8,7 +8,7 @@ import redis
 
 from irwatch.results import make_result
 from irwatch.track.tracker import Tracker
-from irwatch.types import Detections
+from irwatch.types import CLASSES, Detections, boxes_of
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.streams_pb2 import Lease
 from workers.ledger import Ledger, Outcome
@@ -50,11 +50,13 @@ class TrackStage(Stage[Tracker]):
         frame = letter.envelope.frame
         tracks = []
         if is_sound_frame(letter):
-            boxes = np.array(frame.boxes[:], np.float32).reshape(-1, 4)
+            found = Detections(
+                boxes_of(frame.boxes[:]),
+                np.array(frame.scores[:], np.float32),
+                np.array(frame.classes[:], np.float32).reshape(-1, len(CLASSES)),
+            )
             try:
-                tracks = tracker.update(
-                    Detections(boxes, np.array(frame.scores[:], np.float32)), frame.time_ns
-                )
+                tracks = tracker.update(found, frame.time_ns, (frame.offset_x, frame.offset_y))
             except Exception as error:
                 mark_failed(work, "track", error)
         frame.checkpoint.snapshots["track"] = tracker.snapshot()

@@ -9,12 +9,12 @@ FORMAT_VERSION = "1"
 SHIPPED = Path(__file__).parent.parent / "weights"
 
 
-def _shipped() -> list[str]:
+def shipped() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob("*/model.safetensors"))
 
 
 def is_shipped(model: str) -> bool:
-    return model in _shipped()
+    return model in shipped()
 
 
 def find_weights(model: str) -> Path:
@@ -23,7 +23,7 @@ def find_weights(model: str) -> Path:
     if path.is_dir():
         path /= "model.safetensors"
     if not path.is_file():
-        raise NotFoundError(f"no model at {path}; the shipped models are: {', '.join(_shipped())}")
+        raise NotFoundError(f"no model at {path}; the shipped models are: {', '.join(shipped())}")
     return path.resolve()
 
 

@@ -1,0 +1,94 @@
+"""Corrects one camera's frames, and measures its motion."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load, save
+
+from irwatch.nuc.blind import is_blind
+from irwatch.nuc.methods import Method
+from irwatch.nuc.motion import measure_shift, texture_of, thumbnail_of
+from irwatch.types import Floats, Offset, Pixels
+from irwatch.v1.state_pb2 import MotionState
+
+# The first frame of each run of this many is a key frame. It is a prime, so that a pixel that
+# blinks regularly is caught in both of its states.
+RUN = 7
+
+
+class Corrected(NamedTuple):
+    pixels: Pixels
+    offset: Offset
+    blind: bool
+    bias: Floats | None  # The weights of a field that was left for the detector to subtract.
+    is_key: bool  # `memory()` has changed.
+
+
+class CameraNuc:
+    """From its `snapshot()` and its `memory()`, a new one goes on exactly as this one would.
+
+    The snapshot is a few bytes. The memory is large, and is learnt again in seconds if it is lost.
+    """
+
+    def __init__(self, method: Method, snapshot: bytes = b"", memory: bytes = b"") -> None:
+        self._method = method
+        self._motion = MotionState.FromString(snapshot)
+        self._start(layout=[0, 0, 0])
+        if memory:
+            arrays = load(memory)
+            *self._layout, self._run, self._keys = arrays.pop("counts").tolist()
+            self._key_texture, self._key_offset = arrays.pop("texture"), arrays.pop("offset")
+            vars(self._corrector).update(arrays)
+
+    def snapshot(self) -> bytes:
+        return self._motion.SerializeToString()
+
+    def memory(self) -> bytes:
+        arrays = {name: each for name, each in vars(self._corrector).items() if name[0] != "_"}
+        arrays |= {
+            "counts": np.array([*self._layout, self._run, self._keys]),
+            "texture": self._key_texture,
+            "offset": self._key_offset,
+        }
+        return save({name: np.ascontiguousarray(each) for name, each in arrays.items()})
+
+    def process(self, pixels: Pixels, index: int, with_bias: bool = True) -> Corrected:
+        if is_blind(pixels):
+            return Corrected(pixels, (self._motion.x, self._motion.y), True, None, False)
+        if self._method.calibration:
+            pixels = self._method.calibration.apply(pixels)
+        if (layout := [*pixels.shape, pixels.itemsize]) != self._layout:
+            self._start(layout)
+        corrector, is_key = self._corrector, index // RUN != self._run
+        if is_key:
+            corrector.observe(pixels, self._keys)
+        corrected, bias = (
+            corrector.apply(pixels, with_bias),
+            None if with_bias else corrector.weights,
+        )
+        texture = texture_of(thumbnail_of(corrected))
+        followed = self._follow(texture, np.divide(pixels.shape, texture.shape)[::-1])
+        offset = (self._motion.x, self._motion.y)
+        if is_key:
+            if not followed:  # No pan reaches across the gap.
+                corrector.follow(pixels, self._keys, None)
+            corrector.follow(pixels, self._keys, offset)
+            self._key_texture, self._key_offset = texture, np.array(offset)
+            self._run, self._keys = index // RUN, self._keys + 1
+        return Corrected(corrected, offset, False, bias, is_key)
+
+    def _start(self, layout: list[int]) -> None:
+        self._corrector = self._method.new_corrector()
+        self._layout, self._run, self._keys = layout, -1, 0
+        self._key_texture, self._key_offset = np.empty(0, np.uint8), np.zeros(2)
+
+    def _follow(self, texture: NDArray[np.uint8], scale: Floats) -> bool:
+        """Measures from the last key frame, so that errors add up only from key to key."""
+        motion, shift = self._motion, None
+        if self._key_texture.size:
+            expected = (motion.x + motion.step_x, motion.y + motion.step_y) - self._key_offset
+            shift = measure_shift(self._key_texture, texture, tuple(expected / scale))
+        x, y = (motion.x, motion.y) if shift is None else self._key_offset + shift * scale
+        self._motion = MotionState(x=x, y=y, step_x=x - motion.x, step_y=y - motion.y)
+        return shift is not None

@@ -1,0 +1,65 @@
+"""Turns a `--nuc` name or path into a way to correct."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+
+from irwatch.errors import BadInputError, NotFoundError
+from irwatch.models.store import SHIPPED
+from irwatch.nuc.calibration import FORMAT, Calibration
+from irwatch.nuc.correctors import AdaptiveCorrector, Corrector, LearnedCorrector
+
+CORRECTORS = {"default": AdaptiveCorrector, "none": Corrector}
+# Joint training trades the correction's fidelity for detection, so alone it is the one from before.
+NETWORKS = {"unicd": SHIPPED / "unicd" / "separate.safetensors"}
+NAMES = (*CORRECTORS, *NETWORKS)
+
+
+@dataclass(frozen=True)
+class Method:
+    new_corrector: Callable[[], Corrector]
+    calibration: Calibration | None = None
+
+
+def find_nuc(name: str) -> str:
+    """The name, or the full path. It loads no network."""
+    if name in NAMES:
+        return name
+    path = Path(name, "model.safetensors") if Path(name).is_dir() else Path(name)
+    if not path.is_file():
+        raise NotFoundError(f"no correction at {name}; the built-in ones are: {', '.join(NAMES)}")
+    _is_calibration(path)
+    return str(path.resolve())
+
+
+def open_method(name: str) -> Method:
+    if name in CORRECTORS:
+        return Method(CORRECTORS[name])
+    path = NETWORKS.get(name) or Path(find_nuc(name))
+    return _load(path, path.stat().st_mtime_ns)
+
+
+@functools.lru_cache(64)
+def _load(path: Path, modified: int) -> Method:
+    if _is_calibration(path):
+        return Method(AdaptiveCorrector, Calibration.load(path))
+    from irwatch.models.unicd.union import UniCD
+    from irwatch.models.weights import load_model
+
+    model = load_model(path)
+    assert isinstance(model, UniCD)
+    return Method(functools.partial(LearnedCorrector, model.coefficients))
+
+
+def _is_calibration(path: Path) -> bool:
+    try:
+        with safe_open(path, "np") as file:
+            metadata = file.metadata() or {}
+    except SafetensorError:
+        metadata = {}
+    if metadata != FORMAT and metadata.get("architecture") != "unicd":
+        raise BadInputError(f"{path} is neither a calibration of this irwatch nor a UniCD model")
+    return bool(metadata == FORMAT)

@@ -1,0 +1,70 @@
+"""Measures how far the scene slides across the picture as the camera turns."""
+
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from irwatch.types import Floats, Offset, Pixels
+
+THUMBNAIL_SIDE = 200
+CORNERS, CORNER_SPACING = 32, 12
+# Corners whose motions differ by less, in thumbnail pixels, move together.
+AGREEMENT = 0.5
+# Fewer could be one drone, or a few.
+MIN_CORNERS = 5
+# The texture's mean size, in grey levels; and the mean change below which the camera is at rest.
+TEXTURE_LEVEL, REST_LEVEL = 12, 1.5
+STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02)
+
+
+def thumbnail_of(pixels: Pixels) -> Floats:
+    small: cv2.typing.MatLike = pixels
+    while max(small.shape) > THUMBNAIL_SIDE and min(small.shape) > 1:
+        half = (small.shape[1] // 2, small.shape[0] // 2)
+        small = cv2.resize(small, half, interpolation=cv2.INTER_AREA)
+    return np.asarray(small, np.float32)
+
+
+def texture_of(thumbnail: Floats) -> NDArray[np.uint8]:
+    """Its fine detail in 8 bits, which neither a bias field nor a jump in gain changes."""
+    detail = thumbnail - cv2.blur(thumbnail, (9, 9), borderType=cv2.BORDER_REPLICATE)
+    size = max(0.5, cv2.norm(detail, cv2.NORM_L1) / detail.size)
+    grey = cv2.addWeighted(detail, TEXTURE_LEVEL / size, detail, 0, 128, dtype=cv2.CV_8U)
+    return cast(NDArray[np.uint8], grey)
+
+
+def measure_shift(
+    before: NDArray[np.uint8], after: NDArray[np.uint8], guess: Offset = (0, 0)
+) -> Offset | None:
+    """Between two textures, in their pixels. None where the scene has too little to follow."""
+    if cv2.norm(before, after, cv2.NORM_L1) < REST_LEVEL * before.size:
+        return 0, 0
+    corners = cv2.goodFeaturesToTrack(before, CORNERS, 0.02, CORNER_SPACING)
+    if corners is None or len(corners) < MIN_CORNERS:
+        return None
+    for start in (guess, (0, 0)) if max(map(abs, guess)) > 2 else (guess,):
+        expected = corners + np.array(start, np.float32)
+        ends, found, errors = cv2.calcOpticalFlowPyrLK(
+            before, after, corners, expected, winSize=(11, 11), maxLevel=3,
+            criteria=STOP, flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )  # fmt: skip
+        good = (found[:, 0] > 0) & (errors[:, 0] < 1.5 * TEXTURE_LEVEL)
+        if shift := _commonest((ends - corners).reshape(-1, 2)[good]):
+            return shift
+    return None
+
+
+def _commonest(shifts: Floats) -> Offset | None:
+    """Burned-in text and sensor marks always stand still, so standing still needs more votes."""
+    if len(shifts) < MIN_CORNERS:
+        return None
+    agree = np.abs(shifts - shifts[:, None]).max(axis=2) < AGREEMENT
+    votes = agree.sum(axis=1)
+    moving = np.abs(shifts).max(axis=1) > AGREEMENT
+    best = np.argmax(votes * (votes >= MIN_CORNERS) * (1 + moving))
+    if votes[best] < MIN_CORNERS:
+        return None
+    x, y = np.sort(shifts[agree[best]], axis=0)[votes[best] // 2].tolist()
+    return x, y

@@ -1,0 +1,1 @@
+"""What each architecture is shown at each step, and what it is scored on."""
