@@ -14,8 +14,12 @@ UNKNOWN = "unknown"
 MIN_CONFIDENCE = 0.5
 
 
+def rounded(pixels: float) -> float:
+    return round(pixels, 2) + 0.0  # The sum turns -0.0, which SQLite does not keep, into 0.0.
+
+
 def make_detection(box: Sequence[float], score: float, classes: Sequence[float]) -> Detection:
-    x, y, width, height = (round(value, 2) for value in box)
+    x, y, width, height = map(rounded, box)
     confidence = max(classes)
     return Detection(
         label=CLASSES[classes.index(confidence)] if confidence >= MIN_CONFIDENCE else UNKNOWN,

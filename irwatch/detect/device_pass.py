@@ -46,13 +46,11 @@ class DevicePass:
             ((pixels if top == 255 else pixels.int() & top) - field).clamp_(0, top)
         )
         pair = torch.stack([picture, self._moved(earlier, shifts)], 1)
-        with torch.autocast("cuda", torch.float16, enabled=pixels.is_cuda, cache_enabled=False):
-            maps = self._model.proposer(to_cells(pair))
+        maps = self._model.proposer(to_cells(pair))
         found, counts = self._shortlist(maps.float())
         frames = torch.arange(len(pair), device=pair.device).repeat_interleave(found.shape[1])
         windows, _, _ = close_ups(pair, frames, found.flatten(0, 1))
-        with torch.autocast("cuda", torch.float16, enabled=pixels.is_cuda, cache_enabled=False):
-            values = self._model.verifier(windows).unflatten(0, found.shape[:2])
+        values = self._model.verifier(windows).unflatten(0, found.shape[:2])
         return torch.cat([found, values.float(), counts[..., None]], 2), picture
 
     def _contrast(self, pixels: Tensor) -> Tensor:

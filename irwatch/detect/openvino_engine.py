@@ -41,10 +41,10 @@ class OpenVinoDetector:
         if len(found):
             values = np.vstack([self._verify(each[None]).copy() for each in close_ups(pair, found)])
             logits = np.log(found.scores / np.maximum(1 - found.scores, 1e-6))
-            centres, sizes, logits, classes = judge(
-                found.centres, found.boxes[:, 2:], logits, values
+            centres, sizes, logits, classes = (
+                each[None] for each in judge(found.centres, found.boxes[:, 2:], logits, values)
             )
-            found = distinct_boxes(centres, sizes, logits, picture.shape, min_score, classes)
+            [found] = distinct_boxes(centres, sizes, logits, picture.shape, min_score, classes)
         return Sighting(found, picture if view.keep else None)
 
 

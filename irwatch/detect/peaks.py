@@ -35,7 +35,8 @@ def pick_peaks(levels: dict[int, Floats], shape: tuple[int, ...], min_score: flo
         values[:, 3:] = np.exp(np.minimum(values[:, 3:], 6)) * stride
         found.append(values)
     values = np.vstack(found)
-    return distinct_boxes(values[:, 1:3], values[:, 3:], values[:, 0], shape, min_score)
+    values = values[None, (-values[:, 0]).argsort(kind="stable")[:MAX_CELLS]]
+    return distinct_boxes(values[..., 1:3], values[..., 3:], values[..., 0], shape, min_score)[0]
 
 
 def proposals(maps: Floats, shape: tuple[int, ...], min_score: float) -> Detections:
@@ -49,27 +50,34 @@ def distinct_boxes(
     shape: tuple[int, ...],
     min_score: float,
     classes: Floats | None = None,
-) -> Detections:
-    """One box, inside the picture, for each target among the candidates. Best first."""
-    count = min(MAX_CELLS, int(np.count_nonzero(logits >= logit(min_score))))
-    if not count:
-        return Detections()
-    kept = _suppress(centres, sizes / 2, (-logits).argsort(kind="stable")[:count])
-    centres, halves, bounds = centres[kept], sizes[kept] / 2, (shape[1], shape[0])
-    starts = np.maximum(centres - halves, 0)
-    boxes = np.hstack([starts, np.minimum(centres + halves, bounds) - starts], dtype=np.float32)
-    scores = (1 / (1 + np.exp(-logits[kept]))).astype(np.float32)
-    found = Detections(boxes, scores, None if classes is None else classes[kept])
-    # A box with no area lay wholly in the padding.
-    return found if boxes[:, 2:].min() > 0 else found[np.flatnonzero(boxes[:, 2:].min(axis=1) > 0)]
+) -> list[Detections]:
+    """One box, inside the picture, for each target among (pictures, candidates). Best first.
 
-
-def _suppress(centres: Array, halves: Array, left: NDArray[np.intp]) -> list[int]:
-    """Keeps each candidate whose centre lies in no better one's box: IoU fails for tiny boxes."""
-    kept: list[int] = []
-    while len(left) > 1 and len(kept) < MAX_DETECTIONS - 1:
-        best = left[0]
-        kept.append(best)
-        reach = np.maximum(halves[best], MIN_SEPARATION)
-        left = left[(np.abs(centres[left] - centres[best]) > reach).any(axis=1)]
-    return [*kept, *left[:1]]
+    A candidate is dropped if its centre lies in a better one's box: IoU fails for tiny boxes.
+    """
+    starts = np.maximum(centres - sizes / 2, 0)
+    inside = np.minimum(centres + sizes / 2, (shape[1], shape[0])) - starts
+    # A box with no area lies wholly in the padding.
+    left = np.where((logits >= logit(min_score)) & (inside.min(axis=2) > 0), logits, -np.inf)
+    reach, pictures = np.maximum(sizes / 2, MIN_SEPARATION), np.arange(len(logits))
+    kept: list[NDArray[np.intp]] = []
+    counts = np.zeros(len(logits), np.intp)
+    while len(kept) < MAX_DETECTIONS and (unfinished := (left > -np.inf).any(axis=1)).any():
+        kept.append(left.argmax(axis=1))
+        counts += unfinished
+        near = (
+            np.abs(centres - centres[pictures, kept[-1], None]) <= reach[pictures, kept[-1], None]
+        )
+        left[near[..., 0] & near[..., 1]] = -np.inf
+    if not kept:
+        return [Detections()] * len(logits)
+    best = pictures[:, None], np.array(kept).T
+    boxes = np.concatenate([starts[best], inside[best]], axis=2, dtype=np.float32)
+    scores = (1 / (1 + np.exp(-logits[best]))).astype(np.float32)
+    classes = None if classes is None else classes[best]
+    return [
+        Detections(
+            boxes[n, :count], scores[n, :count], None if classes is None else classes[n, :count]
+        )
+        for n, count in enumerate(counts.tolist())
+    ]

@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -55,9 +56,9 @@ class TorchDetector:
         self.device = _name_of(model.device)
         on_gpu = model.device.type == "cuda"
         self._batches = GPU_BATCHES if on_gpu else (1, 4)
-        _fold_norms(model)
+        _fuse(model)
         if on_gpu:
-            model.half()
+            model.to(torch.float16, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._runner = functools.lru_cache(KEPT_RUNNERS)(functools.partial(_Runner, model))
 
     @torch.no_grad()
@@ -88,12 +89,36 @@ class TorchDetector:
             yield from (numbers[start : start + most] for start in range(0, len(numbers), most))
 
 
-def _fold_norms(model: Model) -> None:
-    for block in model.modules():
+class _ConvRelu(nn.Module):
+    """A convolution, its bias and a ReLU as one cuDNN kernel."""
+
+    def __init__(self, convolution: nn.Conv2d) -> None:
+        super().__init__()
+        self.convolution = convolution
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        c: Any = self.convolution
+        return torch.cudnn_convolution_relu(
+            features, c.weight, c.bias, c.stride, c.padding, c.dilation, 1
+        )
+
+
+def _fuse(model: Model) -> None:
+    for block in list(model.modules()):
         match list(block.children()):
-            case [nn.Conv2d() as convolution, nn.BatchNorm2d() as norm, _]:
-                block.set_submodule("0", nn.utils.fuse_conv_bn_eval(convolution, norm))
-                block.set_submodule("1", nn.Identity())
+            case [nn.Conv2d() as convolution, nn.BatchNorm2d() as norm, activation]:
+                layers: list[nn.Module] = [
+                    nn.utils.fuse_conv_bn_eval(convolution, norm),
+                    activation,
+                ]
+                if (
+                    model.device.type == "cuda"
+                    and isinstance(activation, nn.ReLU)
+                    and convolution.in_channels % 8 == 0
+                ):
+                    layers = [_ConvRelu(cast(nn.Conv2d, layers[0])), nn.Identity()]
+                for number, layer in enumerate([*layers, nn.Identity()]):
+                    block.set_submodule(str(number), layer)
 
 
 def _results(batch: list[int], runner: "_Runner", min_score: float) -> dict[int, Sighting]:
@@ -168,14 +193,12 @@ class _Runner:
             rows[..., :2], rows[..., 2:4], rows[..., 4], rows[..., 5:COUNTS]
         )
         logits[rows[..., COUNTS] == 0] = -np.inf
+        found = distinct_boxes(centres, sizes, logits, self._shape, min_score, classes)
         return [
-            Sighting(
-                distinct_boxes(centres[n], sizes[n], logits[n], self._shape, min_score, classes[n]),
-                picture,
+            Sighting(detections, picture) if self._is_largest or count >= 0 else None
+            for detections, picture, count in zip(
+                found, self._kept, rows[:, 0, COUNTS], strict=True
             )
-            if self._is_largest or rows[n, 0, COUNTS] >= 0
-            else None
-            for n, picture in enumerate(self._kept)
         ]
 
     def _run(self) -> None:

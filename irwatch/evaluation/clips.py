@@ -1,51 +1,98 @@
-"""Recall, precision, MOTA and IDF1 on labelled video."""
+"""Tracking and classification figures on labelled video."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import motmetrics
 import numpy as np
 
 from irwatch.evaluation.matching import centres_inside
-from irwatch.labels import Label
-from irwatch.types import boxes_of, centres_of
+from irwatch.labels import Label, boxes_in
+from irwatch.types import CLASSES, SECOND, boxes_of, centres_of
 from irwatch.v1.types_pb2 import FrameResult
 
 METRICS = {
-    "num_frames": "frames",
     "recall": "recall",
     "precision": "precision",
     "mota": "mota",
     "idf1": "idf1",
     "num_switches": "id_switches",
 }
+# A track is false if fewer than this share of its reports lie on a labelled object.
+MIN_MATCHED_SHARE = 0.05
 
 
-def match_clip(
-    labels: Mapping[int, Sequence[Label]], results: Iterable[FrameResult]
-) -> motmetrics.MOTAccumulator:
+@dataclass
+class ClipRecord:
     """Pairs tracks with labels, one to one, where a track's centre lies in a label's box."""
-    matches = motmetrics.MOTAccumulator()
+
+    matches: motmetrics.MOTAccumulator = field(default_factory=motmetrics.MOTAccumulator)
+    frames: int = 0
+    seconds: float = 0
+    # For each report on a labelled object: its true class, its label and its confidence.
+    calls: list[tuple[str, str, float]] = field(default_factory=list)
+    # For each labelled object, from its first frame to its first report; infinite without one.
+    delays: list[float] = field(default_factory=list)
+    false_drone_tracks: int = 0
+
+
+def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameResult]) -> ClipRecord:
+    record, times = ClipRecord(), []
     numbers: dict[str, int] = {}
+    appeared: dict[int, float] = {}
+    reported: dict[int, float] = {}
+    reports, matched, as_drone = Counter[str](), Counter[str](), set()
     for result in results:
-        truth = labels.get(result.frame_index, [])
-        boxes = boxes_of([label.box for label in truth])
-        found = [(d.box.x, d.box.y, d.box.width, d.box.height) for d in result.detections]
-        centres = centres_of(boxes_of(found))
-        distances = np.linalg.norm(centres - centres_of(boxes)[:, None], axis=2)
-        matches.update(
+        truth, tracks = list(labels.get(result.frame_index, [])), result.detections
+        times.append(result.capture_time.ToNanoseconds() / SECOND)
+        boxes = boxes_in(truth)
+        centres = centres_of(boxes_of([(d.box.x, d.box.y, d.box.width, d.box.height) for d in tracks]))
+        inside = centres_inside(centres, boxes)
+        record.matches.update(
             [label.identity for label in truth],
-            [numbers.setdefault(each.track_id, len(numbers)) for each in result.detections],
-            np.where(centres_inside(centres, boxes), distances, np.nan),
+            [numbers.setdefault(each.track_id, len(numbers)) for each in tracks],
+            np.where(inside, np.linalg.norm(centres - centres_of(boxes)[:, None], axis=2), np.nan),
             frameid=result.frame_index,
         )
-    return matches
+        reports.update(each.track_id for each in tracks)
+        as_drone |= {each.track_id for each in tracks if each.label == "drone"}
+        for label, row in zip(truth, inside, strict=True):
+            appeared.setdefault(label.identity, times[-1])
+            for track in (tracks[each] for each in np.flatnonzero(row).tolist()):
+                reported.setdefault(label.identity, times[-1])
+                matched[track.track_id] += 1
+                record.calls.append((CLASSES[label.kind], track.label, track.label_confidence))
+    record.frames = len(times)
+    record.seconds = (times[-1] - times[0]) * len(times) / max(1, len(times) - 1)
+    record.delays = [reported.get(each, math.inf) - first for each, first in appeared.items()]
+    record.false_drone_tracks = sum(matched[each] < MIN_MATCHED_SHARE * reports[each] for each in as_drone)
+    return record
 
 
-def score_clips(clips: Sequence[motmetrics.MOTAccumulator]) -> list[dict[str, float | None]]:
+def score_clips(clips: Sequence[ClipRecord]) -> list[dict[str, float | None]]:
     """Each clip's figures, then those over all frames of all clips."""
-    table = motmetrics.metrics.create().compute_many(clips, list(METRICS), generate_overall=True)
-    return [
-        {name: row[key] if math.isfinite(row[key]) else None for key, name in METRICS.items()}
-        for row in table.to_dict("records")
-    ]
+    table = motmetrics.metrics.create().compute_many(
+        [clip.matches for clip in clips], list(METRICS), generate_overall=True
+    )
+    rows = []
+    for group, row in zip([*([clip] for clip in clips), clips], table.to_dict("records"), strict=True):
+        calls = [call for clip in group for call in clip.calls]
+        delays = [delay for clip in group for delay in clip.delays]
+        figures = {
+            "frames": sum(clip.frames for clip in group),
+            "minutes": sum(clip.seconds for clip in group) / 60,
+            **{name: row[key] for key, name in METRICS.items()},
+            "false_drone_tracks": sum(clip.false_drone_tracks for clip in group),
+            "median_delay": sorted(delays)[len(delays) // 2] if delays else math.nan,
+            "worst_delay": max(delays, default=math.nan),
+            "called_drone": _mean([label == "drone" for _, label, _ in calls]),
+            "class_accuracy": _mean([label == truth for truth, label, _ in calls]),
+        }
+        rows.append({name: each if math.isfinite(each) else None for name, each in figures.items()})
+    return rows
+
+
+def _mean(values: list[bool]) -> float:
+    return sum(values) / len(values) if values else math.nan

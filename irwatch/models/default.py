@@ -5,7 +5,6 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 
 from irwatch.detect.layout import CLOSE_UP, MID_GREY, STRIDE
@@ -13,9 +12,8 @@ from irwatch.models.base import CentreHead, Model, conv
 from irwatch.types import CLASSES
 
 
-def _centred(pixels: Tensor) -> Tensor:
-    kind = torch.get_autocast_dtype("cuda") if torch.is_autocast_enabled("cuda") else torch.float32
-    return (pixels.permute(0, 3, 1, 2).to(kind) - MID_GREY) / 64
+def _centred(pixels: Tensor, network: nn.Module) -> Tensor:
+    return (pixels.permute(0, 3, 1, 2).to(next(network.parameters()).dtype) - MID_GREY) / 64
 
 
 class Proposer(nn.Module):
@@ -37,7 +35,7 @@ class Proposer(nn.Module):
         self.head = CentreHead(16)
 
     def forward(self, cells: Tensor) -> Tensor:
-        fine = self.stem(_centred(cells))
+        fine = self.stem(_centred(cells, self))
         middle = self.down_middle(fine)
         middle = self.up_middle(middle + self.upsample(self.down_coarse(middle)))
         maps: Tensor = self.head(self.up_fine(fine + self.upsample(middle)))
@@ -70,7 +68,7 @@ class Verifier(nn.Sequential):
         )
 
     def forward(self, close_ups: Tensor) -> Tensor:
-        values: Tensor = super().forward(_centred(close_ups))
+        values: Tensor = super().forward(_centred(close_ups, self))
         return values
 
 

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class TrackerSettings:
-    min_score: float = 0.15  # Weaker detections are not even considered.
-    start_score: float = 0.35  # A weaker detection may extend a track, but not start one.
-    neutral_score: float = 0.35  # A detection with this score leaves the evidence as it is.
-    miss_cost: float = 0.7
-    confirm_evidence: float = 3.0
-    max_evidence: float = 12.0
+    min_score: float = 0.1  # Weaker detections are not even considered.
+    start_score: float = 0.4  # A weaker detection may extend a track, but not start one.
+    # A detection with this score leaves a track's evidence as it is.
+    neutral_moving: float = 0.5
+    neutral_at_rest: float = 0.85
+    travel: float = 4.0  # How many pixels from its first place a target counts as having moved.
+    miss_cost: float = 1.0
+    confirm_evidence: float = 5.0
+    max_evidence: float = 20.0
     confirm_hits: int = 3
     coast_seconds: float = 0.2  # An unseen track is reported for this long...
     memory_seconds: float = 3.0  # ...and keeps its ID for this long.
@@ -18,3 +21,5 @@ class TrackerSettings:
     start_speed: float = 200.0  # The spread of a new track's velocity, px/s.
     gate: float = 14.0  # The squared Mahalanobis distance that 99.9% of true matches stay under.
     jump: float = 50.0  # How far, in pixels, a jolt of the camera may throw a track.
+    class_memory: int = 200  # Frames.
+    class_looks: float = 1.5  # A long track's class is as sure as from this many separate looks.

@@ -6,41 +6,20 @@ log-odds of its detections, and is reported only while that evidence is high eno
 
 import math
 import secrets
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from irwatch.detect.peaks import logit
-from irwatch.results import make_detection
-from irwatch.track.kalman import Motion
+from irwatch.results import make_detection, rounded
 from irwatch.track.settings import TrackerSettings
+from irwatch.track.track import Look, Track
 from irwatch.types import SECOND, Detections, Offset
-from irwatch.v1.state_pb2 import TrackerState, TrackState
+from irwatch.v1.state_pb2 import MotionState, TrackerState, TrackState
 from irwatch.v1.types_pb2 import Detection
 
 UNMATCHED = 1e9
-
-
-@dataclass
-class Track(Motion):
-    track_id: str  # Empty until it is confirmed.
-    width: float
-    height: float
-    score: float  # A running mean.
-    evidence: float
-    hits: int
-    misses: int  # In a row.
-    seen_ns: int
-
-    @property
-    def measurement_variance(self) -> float:
-        """A large target's centre is less certain."""
-        return 1.5**2 + 0.01 * self.width * self.height
-
-    @property
-    def innovation_variance(self) -> float:
-        return self.position_variance + self.measurement_variance
+# The scene's speed is averaged over about this long, as a track's is by its filter.
+PAN_SECONDS = 0.1
 
 
 class Tracker:
@@ -51,106 +30,114 @@ class Tracker:
         state = TrackerState.FromString(snapshot)
         names = TrackState.DESCRIPTOR.fields_by_name
         self._time_ns = state.time_ns
+        self._offset, self._pan = (state.camera.x, state.camera.y), (state.pan_x, state.pan_y)
         self._tracks = [
             Track(**{name: getattr(each, name) for name in names}) for each in state.tracks
         ]
 
     def snapshot(self) -> bytes:
         """The state from which a new tracker goes on exactly as this one would."""
-        tracks = [TrackState(**vars(track)) for track in self._tracks]
-        return TrackerState(time_ns=self._time_ns, tracks=tracks).SerializeToString()
+        return TrackerState(
+            time_ns=self._time_ns,
+            tracks=[TrackState(**vars(track)) for track in self._tracks],
+            camera=MotionState(x=self._offset[0], y=self._offset[1]),
+            pan_x=self._pan[0],
+            pan_y=self._pan[1],
+        ).SerializeToString()
 
-    def update(
-        self, detections: Detections, time_ns: int, offset: Offset = (0, 0)
-    ) -> list[Detection]:
+    def update(self, found: Detections, time_ns: int, offset: Offset = (0, 0)) -> list[Detection]:
         """The confirmed tracks in the frame captured at `time_ns`."""
         settings = self.settings
-        for track in self._tracks:
-            track.predict(max(0, time_ns - self._time_ns) / SECOND, settings.acceleration_noise)
-            track.misses += 1
-        self._time_ns = time_ns
+        self._advance(time_ns, offset)
         # A camera slower than the memory still gets one try at each track.
         self._tracks = [t for t in self._tracks if t.misses == 1 or self._is_remembered(t)]
 
-        # Rows of centre x, centre y, width, height and score.
-        unused = np.column_stack(
-            [detections.centres, detections.boxes[:, 2:], detections.scores]
-        ).tolist()
+        unused = _looks_in(found)
         confirmed = [track for track in self._tracks if track.track_id]
         # The trusted choose first, so that clutter steals no detection from a real track.
-        unused = self._match(
-            [t for t in confirmed if self._is_reported(t)], unused, settings.min_score
-        )
-        unused = self._match([t for t in confirmed if t.misses], unused, settings.start_score)
-        unused = self._match(
-            [t for t in self._tracks if not t.track_id], unused, settings.min_score
-        )
+        unused = self._match([t for t in confirmed if self._is_reported(t)], unused, settings.min_score)
+        unused = self._match([t for t in self._tracks if not t.track_id], unused, settings.min_score)
         jolted = [t for t in confirmed if t.misses and self._is_reported(t)]
-        unused = self._match(jolted, unused, settings.start_score, settings.jump)
+        unused = self._match(jolted, unused, settings.neutral_at_rest, settings.jump)
 
         for track in self._tracks:
             if track.misses:
                 track.evidence = max(0, track.evidence - settings.miss_cost)
             elif not track.track_id and self._is_confirmed(track):
-                track.track_id = secrets.token_hex(10)  # 80 random bits need no shared counter.
-        self._tracks = [track for track in self._tracks if track.track_id or track.evidence > 0]
-        self._tracks += [self._start(*row) for row in unused if row[4] >= settings.start_score]
+                self._identify(track)
+        self._tracks = [track for track in self._tracks if track.track_id or self._is_promising(track)]
+        self._tracks += [
+            Track.start(look, time_ns, settings) for look in unused if look.score >= settings.start_score
+        ]
         return [self._report(track) for track in self._tracks if self._is_reported(track)]
 
+    def _advance(self, time_ns: int, offset: Offset) -> None:
+        seconds = max(0, time_ns - self._time_ns) / SECOND
+        x, y = offset[0] - self._offset[0], offset[1] - self._offset[1]
+        for track in self._tracks:
+            track.predict(seconds, self.settings.acceleration_noise)
+            track.slide(x, y)
+            track.misses += 1
+        span = PAN_SECONDS + seconds
+        self._pan = (self._pan[0] * PAN_SECONDS + x) / span, (self._pan[1] * PAN_SECONDS + y) / span
+        self._time_ns, self._offset = time_ns, offset
+
     def _match(
-        self, tracks: list[Track], rows: list[list[float]], min_score: float, jump: float = 0
-    ) -> list[list[float]]:
-        """Extends tracks by the likeliest one-to-one pairing, and returns the unused rows."""
-        if not tracks or not rows:
-            return rows
-        seen = np.array(rows)
-        expected = np.array([(t.x, t.y, t.innovation_variance, self._reach(t)) for t in tracks])
-        squared = ((seen[:, :2] - expected[:, None, :2]) ** 2).sum(axis=2)
-        variance, reach = expected[:, 2:3], np.maximum(expected[:, 3:], jump)
-        allowed = (squared <= reach**2) & (seen[:, 4] >= min_score)
-        cost = squared / (2 * variance) + np.log(variance) - np.log(seen[:, 4])
+        self, tracks: list[Track], looks: list[Look], min_score: float, jump: float = 0
+    ) -> list[Look]:
+        """Extends tracks by the likeliest one-to-one pairing, and returns the unused looks."""
+        if not tracks or not looks:
+            return looks
+        seen = np.array([look[:5] for look in looks])
+        expected = np.array(
+            [(t.x, t.y, t.width + t.height, t.innovation_variance, self._reach(t)) for t in tracks]
+        )[..., None]
+        x, y, size, variance, reach = expected.swapaxes(0, 1)
+        squared = (seen[:, 0] - x) ** 2 + (seen[:, 1] - y) ** 2
+        allowed = (squared <= np.maximum(reach, jump) ** 2) & (seen[:, 4] >= min_score)
+        unlike = np.log((seen[:, 2] + seen[:, 3]) / size) ** 2 / (2 * 0.25**2)
+        cost = squared / (2 * variance) + np.log(variance / seen[:, 4]) + np.minimum(unlike, 4)
         used = set()
-        for track, row in zip(
-            *linear_sum_assignment(np.where(allowed, cost, UNMATCHED)), strict=True
-        ):
-            if allowed[track, row]:
+        for row, column in zip(*linear_sum_assignment(np.where(allowed, cost, UNMATCHED)), strict=True):
+            if allowed[row, column]:
                 if jump:  # The picture moved, not the target: keep the jump out of its velocity.
-                    tracks[track].position_variance += jump**2
-                    tracks[track].velocity_variance += self.settings.start_speed**2
-                self._extend(tracks[track], *rows[row])
-                used.add(row)
-        return [row for number, row in enumerate(rows) if number not in used]
+                    tracks[row].position_variance += jump**2
+                    tracks[row].velocity_variance += self.settings.start_speed**2
+                tracks[row].extend(looks[column], self._time_ns, self.settings)
+                used.add(column)
+        return [look for number, look in enumerate(looks) if number not in used]
 
     def _reach(self, track: Track) -> float:
-        reach = math.sqrt(self.settings.gate * track.innovation_variance)
-        # A lost track must not take a stranger from across the picture. After a gap in the frames
-        # it was never looked for, and may have gone as far as the filter allows.
-        return min(reach, 3 * self.settings.jump) if track.misses > 1 else reach
+        return math.sqrt(self.settings.gate * track.innovation_variance)
 
-    def _start(self, x: float, y: float, width: float, height: float, score: float) -> Track:
-        track = Track(
-            x, y, 0, 0, 0, 0, self.settings.start_speed**2,
-            "", width, height, score, self._weigh(score), 1, 0, self._time_ns,
-        )  # fmt: skip
-        track.position_variance = track.measurement_variance
-        return track
+    def _identify(self, track: Track) -> None:
+        """A newly confirmed track is the nearest lost one within reach, or else a new target.
 
-    def _extend(
-        self, track: Track, x: float, y: float, width: float, height: float, score: float
-    ) -> None:
-        track.measure(x, y, track.measurement_variance)
-        track.width += (width - track.width) / 2
-        track.height += (height - track.height) / 2
-        track.score += (score - track.score) / 4
-        track.evidence = min(
-            max(0, track.evidence + self._weigh(score)), self.settings.max_evidence
-        )
-        track.hits += 1
-        track.misses = 0
-        track.seen_ns = self._time_ns
+        A lost track takes no single detection itself: far from where it was last seen, that is as
+        likely a glint.
+        """
 
-    def _weigh(self, score: float) -> float:
-        return logit(score) - logit(self.settings.neutral_score)
+        def distance(other: Track) -> float:
+            return math.hypot(other.x - track.x, other.y - track.y)
+
+        lost = [
+            other
+            for other in self._tracks
+            if other.track_id
+            and other.misses >= min(track.hits, self.settings.confirm_hits)
+            and distance(other) <= min(self._reach(other) + self.settings.jump, 3 * self.settings.jump)
+        ]
+        if lost:
+            former = min(lost, key=distance)
+            track.track_id, track.classes = former.track_id, former.classes
+            track.hits, track.has_moved = track.hits + former.hits, track.has_moved or former.has_moved
+            former.track_id, former.evidence = "", 0
+        else:
+            track.track_id = secrets.token_hex(10)  # 80 random bits need no shared counter.
+
+    def _is_promising(self, track: Track) -> bool:
+        """One that is seen in every frame may yet move, however little evidence it has."""
+        return track.evidence > 0 or (not track.misses and track.score >= self.settings.start_score)
 
     def _is_confirmed(self, track: Track) -> bool:
         settings = self.settings
@@ -160,15 +147,22 @@ class Tracker:
         return self._time_ns - track.seen_ns <= self.settings.memory_seconds * SECOND
 
     def _is_reported(self, track: Track) -> bool:
-        recent = self._time_ns - track.seen_ns <= self.settings.coast_seconds * SECOND
-        return (
-            bool(track.track_id) and recent and track.evidence >= self.settings.confirm_evidence / 2
-        )
+        # After a gap in the frames, a track has not been looked for since it was last seen.
+        recent = track.misses == 1 or self._time_ns - track.seen_ns <= self.settings.coast_seconds * SECOND
+        return bool(track.track_id) and recent and track.evidence >= self.settings.confirm_evidence / 2
 
     def _report(self, track: Track) -> Detection:
         box = (track.x - track.width / 2, track.y - track.height / 2, track.width, track.height)
-        detection = make_detection(box, track.score)
-        detection.track_id = track.track_id
-        detection.velocity.x, detection.velocity.y = round(track.vx, 2), round(track.vy, 2)
-        detection.coasting = track.misses > 0
+        detection = make_detection(box, track.score, track.class_probabilities(self.settings))
+        detection.track_id, detection.coasting = track.track_id, track.misses > 0
+        detection.velocity.x = rounded(track.vx + self._pan[0])
+        detection.velocity.y = rounded(track.vy + self._pan[1])
         return detection
+
+
+def _looks_in(found: Detections) -> list[Look]:
+    rows = (found.boxes, found.scores, found.class_probabilities)
+    return [
+        Look(x + width / 2, y + height / 2, width, height, score, classes)
+        for (x, y, width, height), score, classes in zip(*(each.tolist() for each in rows), strict=True)
+    ]

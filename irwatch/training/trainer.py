@@ -1,12 +1,13 @@
 """Trains any of the architectures, stage by stage, with checkpoints."""
 
+import functools
 import logging
 import math
 from collections import defaultdict
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from irwatch.errors import BadInputError, DuplicateError, IrwatchError
 from irwatch.models.base import Model
@@ -23,11 +24,12 @@ from irwatch.training.lessons.default import DefaultLesson
 from irwatch.training.lessons.sodmamba import SodMambaLesson
 from irwatch.training.lessons.unicd import UniCDLesson
 from irwatch.training.recipe import Recipe, Stage
+from irwatch.training.step import Stepper
 
 log = logging.getLogger(__name__)
 
 # Steps between checkpoints, and between points on the curves.
-ROUND = 200
+ROUND = 250
 WARM_UP_STEPS = 300
 
 
@@ -39,7 +41,6 @@ def train(
     if weights.exists():
         raise DuplicateError(f"{weights} exists; train into another folder")
     torch.manual_seed(recipe.seed)
-    torch.backends.cudnn.benchmark = True
     model = load_model(start_from) if start_from else new_model(**recipe.model.model_dump())
     if model.architecture != recipe.model.architecture:
         raise BadInputError(f"{start_from} is a {model.architecture} model; give its --recipe")
@@ -70,38 +71,22 @@ def _lesson_for(model: Model) -> Lesson:
 def _run_stage(
     lesson: Lesson, stage: Stage, number: int, checkpoint: Checkpoint, seed: int
 ) -> None:
-    learner = lesson.learner(stage).train()
-    # Only the convolutions' and the linear layers' weights decay.
-    decaying = {m.weight for m in learner.modules() if isinstance(m, nn.Conv2d | nn.Linear)}
-    groups = [
-        {
-            "params": [p for p in learner.parameters() if (p in decaying) == decays],
-            "weight_decay": 0.05 * decays,
-        }
-        for decays in (True, False)
-    ]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
-    steps = range(checkpoint.begin(number, optimiser), stage.steps)
+    stepper = Stepper(lesson.learner(stage).train(), functools.partial(lesson.losses, stage))
+    steps = range(checkpoint.begin(number, stepper.optimiser), stage.steps)
     recent: dict[str, list[Tensor]] = defaultdict(list)
     for step in with_progress(steps, f"stage {number}", len(steps)):
         if step % ROUND == 0:  # So that a resumed run draws what an unbroken one would.
             torch.manual_seed(hash((seed, number, step)))
         cosine = (1 + math.cos(math.pi * step / stage.steps)) / 2
         warmth = min(1, (step + 1) / min(WARM_UP_STEPS, stage.steps / 10))
-        for group in optimiser.param_groups:
-            group["lr"] = stage.learning_rate * warmth * cosine
-        losses = lesson.losses(stage, step / stage.steps)
-        optimiser.zero_grad()
-        torch.autograd.backward(torch.stack(list(losses.values())).sum())
-        nn.utils.clip_grad_norm_(learner.parameters(), 5)
-        optimiser.step()
+        losses = stepper(stage.learning_rate * warmth * cosine, step / stage.steps)
         for name, loss in losses.items():
-            recent[name].append(loss.detach())
+            recent[name].append(loss)
         if (step + 1) % ROUND == 0 or step + 1 == stage.steps:
             means = {name: torch.stack(recent.pop(name)).mean().item() for name in losses}
             if not math.isfinite(sum(means.values())):
                 raise IrwatchError(f"the loss diverged by step {step + 1}; lower the learning rate")
             figures = ", ".join(f"{name} {value:.3f}" for name, value in means.items())
             log.info("stage %d, step %d: %s", number, step + 1, figures)
-            checkpoint.save(step + 1, optimiser, means)
+            checkpoint.save(step + 1, stepper.optimiser, means)
             write_curves(checkpoint.curves, checkpoint.path.parent)

@@ -89,18 +89,17 @@ class SS2D(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         value = self.value(features)
         rows, columns = value.shape[2:]
-        across, down = (
-            value.permute(2, 3, 0, 1).flatten(0, 1),
-            value.permute(3, 2, 0, 1).flatten(0, 1),
+        across, down = value.flatten(2).mT, value.mT.flatten(2).mT
+        scans = torch.stack([across, down, across.flip(1), down.flip(1)])
+        low_rank, b, c = (scans @ self.select[:, None]).split(self._sizes, 3)
+        delta = functional.softplus(
+            low_rank @ self.to_delta[:, None] + self.delta_bias[:, None, None]
         )
-        scans = torch.stack([across, down, across.flip(0), down.flip(0)])
-        low_rank, b, c = (scans.flatten(1, 2) @ self.select).split(self._sizes, 2)
-        delta = functional.softplus((low_rank @ self.to_delta) + self.delta_bias[:, None])
         # To (time, direction, batch, channels), and in full precision: errors add up along a scan.
         u, delta, b, c = (
-            each.reshape(*scans.shape[:3], -1)
-            .transpose(0, 1)
-            .to(delta.dtype, memory_format=torch.contiguous_format)
+            each.permute(2, 0, 1, 3).to(
+                delta.dtype, copy=True, memory_format=torch.contiguous_format
+            )
             for each in (scans, delta, b, c)
         )
         scanned = selective_scan(u, delta, -self.log_a.exp()[:, None], b, c)

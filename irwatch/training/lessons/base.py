@@ -26,7 +26,7 @@ class Lesson:
         """The part of the model that this stage trains."""
         raise NotImplementedError
 
-    def losses(self, stage: Stage, progress: float) -> dict[str, Tensor]:
+    def losses(self, stage: Stage, progress: Tensor) -> dict[str, Tensor]:
         """The terms of one batch's loss. `progress` runs from 0 to 1 over the stage."""
         raise NotImplementedError
 

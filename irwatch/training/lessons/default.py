@@ -46,12 +46,12 @@ class DefaultLesson(Lesson):
         dice = Dice(REMEMBERED, device)
         self._hard_pictures = self.library.draw(dice)
         self._hard_places = self.library.focus(self._hard_pictures, dice, on_target=0)
-        self._hard_count = 0
+        self._hard_count = torch.zeros((), dtype=torch.int64, device=device)
 
     def learner(self, stage: Stage) -> nn.Module:
         return self._model
 
-    def losses(self, stage: Stage, progress: float) -> dict[str, Tensor]:
+    def losses(self, stage: Stage, progress: Tensor) -> dict[str, Tensor]:
         dice = Dice(stage.batch_size, self.library.device)
         frames, fresh = self._frames(dice, stage.crop)
         batch = Augmenter(self.library, self._stamps, self._marks, stage.crop).batch(frames, dice)
@@ -65,7 +65,7 @@ class DefaultLesson(Lesson):
         pictures = self.library.draw(dice)
         focus = self.library.focus(pictures, dice, on_target=0.7)
         fresh = dice.chance(1 - REVISITED)
-        hard = torch.randint_like(pictures, max(1, min(self._hard_count, REMEMBERED)))
+        hard = torch.randint_like(pictures, REMEMBERED) % self._hard_count.clamp(min=1)
         pictures = torch.where(fresh, pictures, self._hard_pictures[hard])
         focus = torch.where(fresh[:, None], focus, self._hard_places[hard])
         return self.library.frames(pictures, focus, zoom_of(dice, 0.55, 1.8), side, dice), fresh

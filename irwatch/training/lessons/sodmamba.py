@@ -32,7 +32,7 @@ class SodMambaLesson(Lesson):
     def learner(self, stage: Stage) -> nn.Module:
         return self._model
 
-    def losses(self, stage: Stage, progress: float) -> dict[str, Tensor]:
+    def losses(self, stage: Stage, progress: Tensor) -> dict[str, Tensor]:
         frames, dice = self.random_frames(stage, zooms=(0.65, 1.6))
         planes, _ = self.library.cut(frames, stage.crop, stage.crop)
         pictures, truth = planes[:, :-1] * dice.log_uniform(0.75, 1.33, 1, 1, 1), planes[:, -1:]

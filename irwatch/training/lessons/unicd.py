@@ -39,14 +39,14 @@ class UniCDLesson(Lesson):
     def learner(self, stage: Stage) -> nn.Module:
         return self._model if stage.trains == "union" else getattr(self._model, stage.trains)
 
-    def losses(self, stage: Stage, progress: float) -> dict[str, Tensor]:
+    def losses(self, stage: Stage, progress: Tensor) -> dict[str, Tensor]:
         frames, dice = self.random_frames(stage, zooms=(0.7, 1.5))
         whole = self._whole(frames)
         clean, _ = self.library.cut(whole, *SIZE)
         if stage.trains == "detector":
             crops = standardise(self.library.cut(frames, stage.crop, stage.crop)[0], clean)
-            early = progress < TEBS_EARLY_SHARE
-            return self._detect(crops, frames, stage, 1 if early else TEBS_LATE_WEIGHT)[0]
+            weight = torch.where(progress < TEBS_EARLY_SHARE, 1, TEBS_LATE_WEIGHT)
+            return self._detect(crops, frames, stage, weight)[0]
 
         truth = self._random_coefficients(dice)
         with mixed_precision(dice.device):
@@ -69,7 +69,7 @@ class UniCDLesson(Lesson):
         return losses | {"bias_robust": bias_robust_loss(references, features)}
 
     def _detect(
-        self, crops: Tensor, frames: Frames, stage: Stage, tebs_weight: float
+        self, crops: Tensor, frames: Frames, stage: Stage, tebs_weight: Tensor | float
     ) -> tuple[dict[str, Tensor], list[Tensor]]:
         detector, targets = self._model.detector, self.library.targets(frames, stage.crop)
         with mixed_precision(crops.device):

@@ -1,7 +1,7 @@
 # Rebuilds the default model. docs/training.md describes the keys.
 model: {architecture: propose-and-verify, widths: [32, 48, 64]}
 stages:
-  - {steps: 12000, batch_size: 256, learning_rate: 0.006, crop: 160}
+  - {steps: 14000, batch_size: 256, learning_rate: 0.006, crop: 160}
 sets:
   - {kind: coco, files: sidd/city/annotations/instances_train2017.json, weight: 12, sequence: true, hold_out: &one_in_twenty ["*[02468]7.jpg"]}
   - {kind: coco, files: sidd/mountain/annotations/instances_train2017.json, weight: 28, sequence: true, hold_out: *one_in_twenty}

@@ -1,9 +1,9 @@
 # Rebuilds SODMamba. Without the model's sizes, this would train the paper's.
 model: {architecture: sodmamba, widths: [32, 64, 96, 128], depths: [1, 1, 2, 1], states: 1, expansion: 1}
 stages:
-  - {steps: 4000, batch_size: 128, learning_rate: 0.004, crop: 160}
+  - {steps: 7000, batch_size: 64, learning_rate: 0.004, crop: 160}
   # The scans and DFPM's pooling span the picture, so it ends on nearly whole frames.
-  - {steps: 400, batch_size: 24, learning_rate: 0.0004, crop: 512}
+  - {steps: 300, batch_size: 16, learning_rate: 0.0004, crop: 512}
 sets:
   - {kind: coco, files: sidd/city/annotations/instances_train2017.json, weight: 22, hold_out: &one_in_twenty ["*[02468]7.jpg"]}
   - {kind: coco, files: sidd/mountain/annotations/instances_train2017.json, weight: 42, hold_out: *one_in_twenty}

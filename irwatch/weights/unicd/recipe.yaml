@@ -1,8 +1,8 @@
 # Rebuilds UniCD. After stage 2 it is the separate strategy, and after stage 3 the union.
-model: {architecture: unicd, degree: 3, patch: 4, detrend: true}
+model: {architecture: unicd, degree: 3, patch: 4, detrend: false}
 stages:
-  - {trains: nuc, steps: 3000, batch_size: 64, learning_rate: 0.003}
-  - {trains: detector, steps: 3000, batch_size: 128, learning_rate: 0.005}
+  - {trains: nuc, steps: 6000, batch_size: 64, learning_rate: 0.003}
+  - {trains: detector, steps: 4000, batch_size: 128, learning_rate: 0.005}
   - {trains: union, steps: 1000, batch_size: 96, learning_rate: 0.0005}
 sets:
   - {kind: coco, files: sidd/city/annotations/instances_train2017.json, weight: 22, hold_out: &one_in_twenty ["*[02468]7.jpg"]}

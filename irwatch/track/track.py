@@ -1,0 +1,96 @@
+"""One target, and the evidence for what it is."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from irwatch.detect.peaks import logit
+from irwatch.track.kalman import Motion
+from irwatch.track.settings import TrackerSettings
+
+
+class Look(NamedTuple):
+    """One detection. Its place is its centre."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    score: float
+    classes: list[float]
+
+
+@dataclass
+class Track(Motion):
+    """Its place is in the picture, but its velocity is against the scene."""
+
+    track_id: str  # Empty until it is confirmed.
+    width: float
+    height: float
+    score: float  # A running mean.
+    evidence: float  # The summed log-odds of its detections.
+    hits: int
+    misses: int  # In a row.
+    seen_ns: int
+    classes: list[float]  # A running mean of each class's log-probability.
+    # The point of the scene at which it was first seen, and whether it has ever left it.
+    home_x: float
+    home_y: float
+    has_moved: bool
+
+    @classmethod
+    def start(cls, look: Look, time_ns: int, settings: TrackerSettings) -> "Track":
+        track = cls(
+            look.x, look.y, 0, 0, 0, 0, settings.start_speed**2,
+            "", look.width, look.height, look.score, 0, 1, 0, time_ns,
+            _logarithms(look.classes), look.x, look.y, False,
+        )  # fmt: skip
+        track.position_variance = track.measurement_variance
+        track.evidence = max(0, track._weigh(look.score, settings))
+        return track
+
+    @property
+    def measurement_variance(self) -> float:
+        """A large target's centre is less certain."""
+        return 1.5**2 + 0.01 * self.width * self.height
+
+    @property
+    def innovation_variance(self) -> float:
+        return self.position_variance + self.measurement_variance
+
+    def slide(self, x: float, y: float) -> None:
+        """Moves with the scene, as the camera turns."""
+        self.x, self.y = self.x + x, self.y + y
+        self.home_x, self.home_y = self.home_x + x, self.home_y + y
+        self.position_variance += 0.04 * (x * x + y * y)
+
+    def extend(self, look: Look, time_ns: int, settings: TrackerSettings) -> None:
+        self.measure(look.x, look.y, self.measurement_variance)
+        self.hits, self.misses, self.seen_ns = self.hits + 1, 0, time_ns
+        self.width += (look.width - self.width) / 2
+        self.height += (look.height - self.height) / 2
+        self.score += (look.score - self.score) / 4
+        share = 1 / min(self.hits, settings.class_memory)
+        self.classes = [
+            old + (new - old) * share
+            for old, new in zip(self.classes, _logarithms(look.classes), strict=True)
+        ]
+        away = math.hypot(self.x - self.home_x, self.y - self.home_y)
+        self.has_moved |= away > settings.travel + max(self.width, self.height) / 2
+        evidence = self.evidence + self._weigh(look.score, settings)
+        self.evidence = min(max(0, evidence), settings.max_evidence)
+
+    def class_probabilities(self, settings: TrackerSettings) -> list[float]:
+        """Looks at one target err together, so however many there are, they count as only a few."""
+        looks = settings.class_looks * self.hits / (self.hits + settings.class_looks - 1)
+        odds = [math.exp(looks * each) for each in self.classes]
+        return [each / sum(odds) for each in odds]
+
+    def _weigh(self, score: float, settings: TrackerSettings) -> float:
+        """Clutter fools the detector in every frame alike, so what never moved must score higher."""
+        neutral = settings.neutral_moving if self.has_moved else settings.neutral_at_rest
+        return logit(score) - logit(neutral)
+
+
+def _logarithms(probabilities: list[float]) -> list[float]:
+    return [math.log(max(each, 0.005)) for each in probabilities]
