@@ -30,8 +30,13 @@ class Pipeline:
 
     def detect(self, pixels: Pixels, min_score: float = defaults.MIN_SCORE) -> Detections:
         """The targets in one still."""
-        corrected = CameraNuc(self._nuc).process(pixels, 0)
-        return self._detector.detect([View(corrected.pixels)], min_score)[0].detections
+        return self.find(self.correct(pixels), min_score)
+
+    def correct(self, pixels: Pixels) -> Pixels:
+        return CameraNuc(self._nuc).process(pixels, 0).pixels
+
+    def find(self, corrected: Pixels, min_score: float) -> Detections:
+        return self._detector.detect([View(corrected)], min_score)[0].detections
 
     def watch(self, pictures: Iterable[Picture]) -> Iterator[tuple[int, Corrected, Detections]]:
         """What a tracker is given for each frame of a camera, and its time since the first."""
@@ -48,5 +53,5 @@ class Pipeline:
         """Each frame's result, in order. Capture times start from now."""
         tracker, start_ns = Tracker(), time.time_ns()
         for index, (elapsed_ns, frame, found) in enumerate(self.watch(pictures)):
-            tracks = tracker.update(found, start_ns + elapsed_ns, frame.offset)
+            tracks = tracker.update(found, start_ns + elapsed_ns, frame.offset, frame.pixels.shape)
             yield make_result(camera_id, index, start_ns + elapsed_ns, tracks, frame.blind)

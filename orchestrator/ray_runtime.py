@@ -5,11 +5,14 @@ Run as a module, it is `ray start`, with the arguments that `ray_command` gives.
 
 import os
 import secrets
+import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from orchestrator.credentials import Credentials
 from orchestrator.settings import Settings, is_loopback
+from workers.children import on_parent_death
 
 # irwatch keeps no frames in Ray's object store, so this is the least that Ray accepts.
 OBJECT_STORE_BYTES = 80 * 2**20
@@ -66,13 +69,23 @@ def ray_command(settings: Settings, folder: Path, head_port: int | None) -> list
 
 
 def main() -> None:
+    # Ray's agents would outlive a killed node by a minute, so the node takes its group along.
+    signal.signal(signal.SIGHUP, lambda *_: os.killpg(os.getpid(), signal.SIGKILL))
+    on_parent_death(signal.SIGHUP)
+
+    from ray._private import ray_constants
     from ray._private.node import Node
-    from ray.scripts.scripts import start
+    from ray.scripts import scripts
 
     # Even with the dashboard off, its server probes the clouds' metadata addresses, and no
-    # option stops it. irwatch needs nothing from it.
-    Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
-    start(["--block", "--disable-usage-stats", *sys.argv[1:]])
+    # option stops it. irwatch needs neither it nor the server for Ray's thin clients.
+    Node.start_api_server = Node.start_ray_client_server = lambda *_, **__: None  # type: ignore[method-assign, assignment]
+    if "--head" not in sys.argv:
+        # The variable that keeps Ray on loopback would also make the command refuse to join.
+        vars(scripts)["ray_constants"] = SimpleNamespace(
+            **vars(ray_constants) | {"ENABLE_RAY_CLUSTER": True}
+        )
+    scripts.start(["--block", "--disable-usage-stats", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -45,10 +45,11 @@ def service(tmp_path_factory):
 
 
 @contextlib.contextmanager
-def traffic(service, pipeline, name):
+def traffic(service, pipeline, name, exact=True):
     """Runs three kinds of camera during the block, and then checks all that they gave.
 
-    The file and the push must equal an undisturbed run.
+    The file and the push must equal an undisturbed run. Without their node's shelf, the stages
+    learn the scene anew, and only the tracks' frames and identities are `exact`.
     """
     scene = f"sim:3?{SMALL}&bias=0.1&drones=1"
     path = make_clip(
@@ -65,7 +66,11 @@ def traffic(service, pipeline, name):
             yield sent[-1]
 
     def undisturbed(count):
-        return essence(pipeline.track("", timed((None, pictures[n % 100]) for n in range(count))))
+        return gist(pipeline.track("", timed((None, pictures[n % 100]) for n in range(count))))
+
+    def gist(results):
+        frames = essence(results)
+        return frames if exact else [(n, time, [d[0] for d in found]) for n, time, found in frames]
 
     client = service.client
     recorder = Recorder(client)
@@ -85,9 +90,9 @@ def traffic(service, pipeline, name):
     assert service.camera(file).frames_dropped == 0
     service.remove_cameras()
 
-    assert essence(pushed.result()) == undisturbed(len(sent))
+    assert gist(pushed.result()) == undisturbed(len(sent))
     published = recorder.of(file)
-    assert essence(published) == undisturbed(len(published))
+    assert gist(published) == undisturbed(len(published))
     stored = list(client.detections(Filter(camera_ids=[file])))
     found = [result for result in published if result.detections]
     assert stored[: len(found)] == found
@@ -108,7 +113,7 @@ def test_each_stage_is_killed(service, pipeline):
 
 
 def test_each_part_of_the_service_is_killed(service, pipeline):
-    with traffic(service, pipeline, "parts") as names:
+    with traffic(service, pipeline, "parts", exact=False) as names:
         for part in (
             "orchestrator.frontend",
             "appendonly",
@@ -119,10 +124,10 @@ def test_each_part_of_the_service_is_killed(service, pipeline):
 
 
 def test_the_whole_service_is_killed_and_leaves_nothing(service, pipeline):
-    with traffic(service, pipeline, "whole"):
+    with traffic(service, pipeline, "whole", exact=False):
         family = service.family()
         service.process.kill()
-        wait_for(lambda: not any(map(is_running, family)), 30)
+        wait_for(lambda: not any(map(is_running, family)), 10)
         service.process.wait()
         service.start()
         service.await_ready()

@@ -18,14 +18,19 @@ from irwatch.errors import IrwatchError
 
 PR_SET_PDEATHSIG = 1
 STOP_SECONDS = 10
+_PRCTL = ctypes.CDLL(None).prctl
+
+
+def on_parent_death(number: signal.Signals) -> None:
+    _PRCTL(PR_SET_PDEATHSIG, number)
 
 
 def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
     """Linux kills the child when the calling *thread* ends, so call this from a lasting one."""
-    prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
+    parent = os.getpid()
 
     def die_with_parent() -> None:
-        prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        on_parent_death(signal.SIGKILL)
         if os.getppid() != parent:
             os._exit(1)
 
@@ -50,6 +55,8 @@ def stop(child: subprocess.Popen[bytes], gently: bool = True) -> None:
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(STOP_SECONDS)
     child.kill()
+    with contextlib.suppress(ProcessLookupError):  # Its group may hold orphans of an earlier death.
+        os.killpg(child.pid, signal.SIGKILL)
     for member in family:
         with contextlib.suppress(psutil.Error):
             member.kill()

@@ -67,10 +67,19 @@ class Client(contextlib.AbstractContextManager["Client"]):
         self._channel.close()
 
     def add_camera(
-        self, camera_id: str, source: str, realtime: bool = False, loop: bool = False
+        self,
+        camera_id: str,
+        source: str,
+        realtime: bool = False,
+        loop: bool = False,
+        calibration: str = "",
     ) -> Camera:
         request = api.AddCameraRequest(
-            camera_id=camera_id, source=source, realtime=realtime, loop=loop
+            camera_id=camera_id,
+            source=source,
+            realtime=realtime,
+            loop=loop,
+            calibration=calibration,
         )
         return self._call(self.stub.AddCamera, request).camera
 

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from irwatch.defaults import Device
 from irwatch.detect.memory import Sighting, View
+from irwatch.errors import BadInputError
 from irwatch.models.store import export_of, find_weights
 
 
@@ -38,6 +39,8 @@ def open_detector(model: str, device: Device = Device.CPU, threads: int = 0) -> 
     if threads:
         torch.set_num_threads(threads)
     network = load_model(weights, torch_device(device))
+    if not network.options["widths"]:
+        raise BadInputError(f"{weights} holds only a correction; give it to --nuc")
     return (
         TorchDetector(network) if isinstance(network, ProposeAndVerify) else EagerDetector(network)
     )

@@ -10,8 +10,8 @@ import openvino
 from irwatch.detect.contrast import local_contrast
 from irwatch.detect.layout import Grey, pair_up, to_cells
 from irwatch.detect.memory import Sighting, View
-from irwatch.detect.peaks import distinct_boxes, proposals
-from irwatch.detect.verify import WEAK_SCORE, close_ups, judge, shortlist
+from irwatch.detect.peaks import distinct_boxes
+from irwatch.detect.verify import close_ups, judge, shortlist
 from irwatch.errors import BadInputError
 from irwatch.models.store import checksum, export_of
 from irwatch.types import Floats
@@ -37,7 +37,7 @@ class OpenVinoDetector:
         picture = local_contrast(view.pixels)
         pair = pair_up(picture, view.earlier, view.shift)
         maps = self._propose(to_cells(pair)[None])[0]
-        found = shortlist(proposals(maps, picture.shape, WEAK_SCORE))
+        found = shortlist(maps, picture.shape)
         if len(found):
             values = np.vstack([self._verify(each[None]).copy() for each in close_ups(pair, found)])
             logits = np.log(found.scores / np.maximum(1 - found.scores, 1e-6))

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from irwatch.detect.layout import STRIDE
 from irwatch.limits import MAX_DETECTIONS
 from irwatch.types import Detections, Floats
 
 Array = NDArray[np.floating[Any]]
 
-# Several cells fire for each target.
-MAX_CELLS = 8 * MAX_DETECTIONS
+MAX_PEAKS = 2 * MAX_DETECTIONS
+_DY, _DX = np.mgrid[-1:2, -1:2].reshape(2, -1, 1)
 # Centres this close, in pixels, are one target, however small its box.
 MIN_SEPARATION = 4
 
@@ -23,24 +22,26 @@ def logit(score: float) -> float:
     return math.log(score / (1 - score))
 
 
-def pick_peaks(levels: dict[int, Floats], shape: tuple[int, ...], min_score: float) -> Detections:
-    """Detections, best first, in a picture of `shape`, from (rows, columns, 5) maps by stride."""
-    found = []
-    for stride, maps in levels.items():
-        cells = np.flatnonzero(maps[..., 0].ravel() >= logit(min_score))
-        rows, columns = np.divmod(cells, maps.shape[1])
-        values = maps[rows, columns]
-        values[:, 1] = (values[:, 1] + columns + 0.5) * stride
-        values[:, 2] = (values[:, 2] + rows + 0.5) * stride
-        values[:, 3:] = np.exp(np.minimum(values[:, 3:], 6)) * stride
-        found.append(values)
-    values = np.vstack(found)
-    values = values[None, (-values[:, 0]).argsort(kind="stable")[:MAX_CELLS]]
-    return distinct_boxes(values[..., 1:3], values[..., 3:], values[..., 0], shape, min_score)[0]
+def local_peaks(maps: Floats, stride: int, min_score: float) -> Floats:
+    """(logit, centre x, centre y, width, height) in pixels, best first, from a picture's maps."""
+    logits = np.ascontiguousarray(maps[..., 0])
+    rows, columns = np.divmod(np.flatnonzero(logits >= logit(min_score)), maps.shape[1])
+    around = logits[
+        np.minimum(np.maximum(rows + _DY, 0), maps.shape[0] - 1),
+        np.minimum(np.maximum(columns + _DX, 0), maps.shape[1] - 1),
+    ]
+    is_peak = around[4] == around.max(axis=0)
+    rows, columns = rows[is_peak], columns[is_peak]
+    peaks = maps[rows, columns]
+    peaks[:, 1] += columns + 0.5
+    peaks[:, 2] += rows + 0.5
+    peaks[:, 3:] = np.exp(np.minimum(peaks[:, 3:], 6))
+    peaks[:, 1:] *= stride
+    return peaks[(-peaks[:, 0]).argsort(kind="stable")[:MAX_PEAKS]]
 
 
-def proposals(maps: Floats, shape: tuple[int, ...], min_score: float) -> Detections:
-    return pick_peaks({STRIDE: maps}, shape, min_score)
+def boxes_at(peaks: Floats, shape: tuple[int, ...]) -> Detections:
+    return distinct_boxes(peaks[None, :, 1:3], peaks[None, :, 3:], peaks[None, :, 0], shape, 0)[0]
 
 
 def distinct_boxes(

@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irwatch.detect.layout import BORDER, CLOSE_UP, CLOSE_UP_TARGET, STRIDE, Grey
-from irwatch.detect.peaks import Array
+from irwatch.detect.peaks import Array, boxes_at, local_peaks, logit
 from irwatch.types import Detections, Floats
 
 Integers = NDArray[np.intp]
 
 # Every strong candidate gets a second look, and so do the best few weak ones. That bounds the
 # cost of clutter, but not the size of a swarm.
-WEAK_SCORE, STRONG_SCORE, WEAK_CANDIDATES = 0.04, 0.25, 4
+WEAK_SCORE, STRONG_SCORE, WEAK_CANDIDATES = 0.08, 0.4, 2
 # The weights of the two logits in the final one, and of the verifier's box. From validation.
-PROPOSER_WEIGHT, VERIFIER_WEIGHT, BOX_WEIGHT = 0.5, 0.6, 0.7
+PROPOSER_WEIGHT, VERIFIER_WEIGHT, BOX_WEIGHT = 0.55, 0.5, 0.85
 
 
 class Verdicts(NamedTuple):
@@ -25,9 +25,12 @@ class Verdicts(NamedTuple):
     classes: Floats
 
 
-def shortlist(candidates: Detections) -> Detections:
-    strong = int((candidates.scores >= STRONG_SCORE).sum())
-    return candidates[: strong + WEAK_CANDIDATES]
+def shortlist(maps: Floats, shape: tuple[int, ...]) -> Detections:
+    peaks = local_peaks(maps, STRIDE, WEAK_SCORE)
+    # Two peaks may be one target, so some spare ones go in.
+    peaks = peaks[: np.count_nonzero(peaks[:, 0] >= logit(STRONG_SCORE)) + 2 * WEAK_CANDIDATES]
+    found = boxes_at(peaks, shape)
+    return found[: int(np.count_nonzero(found.scores >= STRONG_SCORE)) + WEAK_CANDIDATES]
 
 
 def windows(centres: Array, sizes: Array) -> tuple[Integers, Integers]:

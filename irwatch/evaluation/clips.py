@@ -48,7 +48,9 @@ def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameRes
         truth, tracks = list(labels.get(result.frame_index, [])), result.detections
         times.append(result.capture_time.ToNanoseconds() / SECOND)
         boxes = boxes_in(truth)
-        centres = centres_of(boxes_of([(d.box.x, d.box.y, d.box.width, d.box.height) for d in tracks]))
+        centres = centres_of(
+            boxes_of([(d.box.x, d.box.y, d.box.width, d.box.height) for d in tracks])
+        )
         inside = centres_inside(centres, boxes)
         record.matches.update(
             [label.identity for label in truth],
@@ -67,7 +69,9 @@ def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameRes
     record.frames = len(times)
     record.seconds = (times[-1] - times[0]) * len(times) / max(1, len(times) - 1)
     record.delays = [reported.get(each, math.inf) - first for each, first in appeared.items()]
-    record.false_drone_tracks = sum(matched[each] < MIN_MATCHED_SHARE * reports[each] for each in as_drone)
+    record.false_drone_tracks = sum(
+        matched[each] < MIN_MATCHED_SHARE * reports[each] for each in as_drone
+    )
     return record
 
 
@@ -77,7 +81,9 @@ def score_clips(clips: Sequence[ClipRecord]) -> list[dict[str, float | None]]:
         [clip.matches for clip in clips], list(METRICS), generate_overall=True
     )
     rows = []
-    for group, row in zip([*([clip] for clip in clips), clips], table.to_dict("records"), strict=True):
+    for group, row in zip(
+        [*([clip] for clip in clips), clips], table.to_dict("records"), strict=True
+    ):
         calls = [call for clip in group for call in clip.calls]
         delays = [delay for clip in group for delay in clip.delays]
         figures = {

@@ -1,48 +1,103 @@
 """Runs the pipeline over labelled files, and scores it."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from irwatch.errors import BadInputError
-from irwatch.evaluation.clips import match_clip, score_clips
+from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
+from irwatch.evaluation.fidelity import psnr, signal_to_clutter, ssim
 from irwatch.evaluation.stills import CURVE_MIN_SCORE, StillScores
 from irwatch.files import files_in, require
-from irwatch.labels import LabelledStill, read_coco, read_mot
+from irwatch.labels import LabelledStill, boxes_in, mot_labels_of, read_coco, read_mot, read_yolo
 from irwatch.pipeline import Pipeline
 from irwatch.progress import with_progress
+from irwatch.simulation.faults import Faults, FaultyCamera
 from irwatch.sources.images import images_in, read_image
-from irwatch.sources.video import VIDEO_SUFFIXES, VideoFile
+from irwatch.sources.source import camera_id_of, open_source
+from irwatch.sources.timeline import Picture
+from irwatch.sources.video import VIDEO_SUFFIXES
+from irwatch.types import Detections, Pixels
 
 Row = dict[str, str | float | None]
 
+NO_FAULTS = Faults()
+
 
 def evaluate(
-    pipeline: Pipeline, paths: Sequence[Path], backgrounds: Sequence[Path] = ()
+    pipeline: Pipeline,
+    paths: Sequence[Path],
+    backgrounds: Sequence[Path] = (),
+    faults: Faults = NO_FAULTS,
 ) -> Iterator[Row]:
-    """A row for each COCO file, folder of backgrounds and clip, and one for all the clips."""
-    stills = {path: read_coco(path) for path in paths if path.suffix.lower() == ".json"}
-    videos = [video for path in paths if path not in stills for video in _videos_in(path)]
-    labels = [read_mot(video) for video in videos]  # Before the long part, in case one is bad.
+    """A row for each set of stills and each clip, and one for all the clips."""
+    stills, clips = {}, []
+    for path in paths:
+        videos = files_in(path, VIDEO_SUFFIXES) if require(path).is_dir() else [path]
+        if path.suffix.lower() == ".json":
+            stills[path] = read_coco(path)
+        elif videos or mot_labels_of(path).exists():
+            clips += videos or [path]
+        else:
+            stills[path] = read_yolo(path)
+    for clip in clips:  # Before the long part, in case one is bad.
+        read_mot(clip)
     stills |= {path: [LabelledStill(each, []) for each in images_in(path)] for path in backgrounds}
 
     for path, group in stills.items():
-        scores = StillScores()
-        for still in with_progress(group, path.name, len(group)):
-            pixels = read_image(still.path)
-            scores.add(still.labels, pipeline.detect(pixels, CURVE_MIN_SCORE), pixels.shape)
-        yield {"name": str(path), **scores.figures()}
-    matches = []
-    for path, truth in with_progress(zip(videos, labels, strict=True), "clips", len(videos)):
-        with VideoFile(path) as video:
-            matches.append(match_clip(truth, pipeline.track(path.stem, video.pictures())))
-    if matches:
-        names = [*(video.stem for video in videos), "all clips"]
-        for name, figures in zip(names, score_clips(matches), strict=True):
+        if not group:
+            raise BadInputError(f"{path} lists no images")
+        scores, fidelity = run_stills(group, pipeline.correct, pipeline.find, faults)
+        yield {"name": str(path), **scores.figures(), **fidelity}
+    if clips:
+        names = [*(camera_id_of(str(clip)) for clip in clips), "all clips"]
+        for name, figures in zip(
+            names, score_clips(run_clips(pipeline, clips, faults)), strict=True
+        ):
             yield {"name": name, **figures}
 
 
-def _videos_in(path: Path) -> list[Path]:
-    videos = files_in(path, VIDEO_SUFFIXES) if require(path).is_dir() else [path]
-    if not videos:
-        raise BadInputError(f"{path} holds no videos; for stills, name their COCO file")
-    return videos
+def run_stills(
+    stills: Sequence[LabelledStill],
+    correct: Callable[[Pixels], Pixels],
+    find: Callable[[Pixels, float], Detections] | None,
+    faults: Faults = NO_FAULTS,
+) -> tuple[StillScores, dict[str, float]]:
+    """With a bias or stripes, also the mean PSNR and SSIM, and the median SCR gain."""
+    scores, fidelity = StillScores(), defaultdict(list)
+    for seed, still in enumerate(with_progress(stills, "stills", len(stills))):
+        camera, clean = FaultyCamera(faults, seed), read_image(still.path)
+        seen = camera(clean)
+        corrected = correct(seen)
+        if find:
+            scores.add(still.labels, find(corrected, CURVE_MIN_SCORE), clean.shape)
+        if faults.is_deep:
+            truth = (~clean if faults.invert else clean).astype(np.float32)
+            before, after = (
+                np.asarray(each / camera.gain, np.float32) for each in (seen, corrected)
+            )
+            fidelity["psnr_before"].append(psnr(truth, before, camera.full_scale))
+            fidelity["psnr"].append(psnr(truth, after, camera.full_scale))
+            fidelity["ssim"].append(ssim(truth, after, camera.full_scale))
+            for box in boxes_in(still.labels):
+                ratio = signal_to_clutter(after, box) / (signal_to_clutter(before, box) + 1e-6)
+                fidelity["scrg"].append(ratio)
+    # A ratio's mean would be that of the few targets that the field all but hid.
+    return scores, {
+        name: float(np.nanmedian(values) if name == "scrg" else np.mean(values))
+        for name, values in fidelity.items()
+    }
+
+
+def run_clips(
+    pipeline: Pipeline, clips: Sequence[Path], faults: Faults = NO_FAULTS
+) -> list[ClipRecord]:
+    records = []
+    for seed, clip in enumerate(with_progress(clips, "clips", len(clips))):
+        camera = FaultyCamera(faults, seed)
+        with open_source(str(clip)) as source:
+            pictures = (Picture(position, camera(pixels)) for position, pixels in source.pictures())
+            records.append(match_clip(read_mot(clip), pipeline.track("", pictures)))
+    return records

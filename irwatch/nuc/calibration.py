@@ -7,10 +7,11 @@ from typing import cast
 
 import cv2
 import numpy as np
-from safetensors.numpy import load_file, save
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
 
 from irwatch.errors import BadInputError
-from irwatch.files import replacing
+from irwatch.files import replacing, require
 from irwatch.nuc.defects import Places, fill
 from irwatch.types import Floats, Pixels
 
@@ -45,8 +46,16 @@ class Calibration:
 
     @classmethod
     def load(cls, path: Path) -> "Calibration":
-        arrays = load_file(path)
-        return cls(arrays["gains"], arrays["offsets"], arrays["dead"], int(arrays["bits"][0]))
+        try:
+            with safe_open(require(path), "np") as file:
+                if file.metadata() == FORMAT:
+                    gains, offsets, dead, bits = map(
+                        file.get_tensor, ("gains", "offsets", "dead", "bits")
+                    )
+                    return cls(gains, offsets, dead, int(bits[0]))
+        except (SafetensorError, OSError):
+            pass
+        raise BadInputError(f"{path} is not a calibration that this irwatch can read")
 
 
 def calibrate(cold: Iterable[Pixels], hot: Iterable[Pixels]) -> Calibration:

@@ -1,5 +1,6 @@
 """Turns a `--nuc` name or path into a way to correct."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,14 +8,14 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 
-from irwatch.errors import BadInputError, NotFoundError
+from irwatch.errors import NotFoundError
 from irwatch.models.store import SHIPPED
-from irwatch.nuc.calibration import FORMAT, Calibration
+from irwatch.nuc.calibration import Calibration
 from irwatch.nuc.correctors import AdaptiveCorrector, Corrector, LearnedCorrector
 
 CORRECTORS = {"default": AdaptiveCorrector, "none": Corrector}
-# Joint training trades the correction's fidelity for detection, so alone it is the one from before.
-NETWORKS = {"unicd": SHIPPED / "unicd" / "separate.safetensors"}
+# Joint training trades the correction's fidelity for detection, so this one is trained alone.
+NETWORKS = {"unicd": SHIPPED / "unicd" / "nuc.safetensors"}
 NAMES = (*CORRECTORS, *NETWORKS)
 
 
@@ -31,7 +32,8 @@ def find_nuc(name: str) -> str:
     path = Path(name, "model.safetensors") if Path(name).is_dir() else Path(name)
     if not path.is_file():
         raise NotFoundError(f"no correction at {name}; the built-in ones are: {', '.join(NAMES)}")
-    _is_calibration(path)
+    if not _is_unicd(path):
+        Calibration.load(path)
     return str(path.resolve())
 
 
@@ -44,7 +46,7 @@ def open_method(name: str) -> Method:
 
 @functools.lru_cache(64)
 def _load(path: Path, modified: int) -> Method:
-    if _is_calibration(path):
+    if not _is_unicd(path):
         return Method(AdaptiveCorrector, Calibration.load(path))
     from irwatch.models.unicd.union import UniCD
     from irwatch.models.weights import load_model
@@ -54,12 +56,7 @@ def _load(path: Path, modified: int) -> Method:
     return Method(functools.partial(LearnedCorrector, model.coefficients))
 
 
-def _is_calibration(path: Path) -> bool:
-    try:
-        with safe_open(path, "np") as file:
-            metadata = file.metadata() or {}
-    except SafetensorError:
-        metadata = {}
-    if metadata != FORMAT and metadata.get("architecture") != "unicd":
-        raise BadInputError(f"{path} is neither a calibration of this irwatch nor a UniCD model")
-    return bool(metadata == FORMAT)
+def _is_unicd(path: Path) -> bool:
+    with contextlib.suppress(SafetensorError), safe_open(path, "np") as file:
+        return (file.metadata() or {}).get("architecture") == "unicd"
+    return False

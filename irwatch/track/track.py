@@ -87,7 +87,7 @@ class Track(Motion):
         return [each / sum(odds) for each in odds]
 
     def _weigh(self, score: float, settings: TrackerSettings) -> float:
-        """Clutter fools the detector in every frame alike, so what never moved must score higher."""
+        """Clutter fools the detector in every frame alike, so what never moved needs more."""
         neutral = settings.neutral_moving if self.has_moved else settings.neutral_at_rest
         return logit(score) - logit(neutral)
 

@@ -10,6 +10,7 @@ import secrets
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from irwatch.limits import MAX_SIDE
 from irwatch.results import make_detection, rounded
 from irwatch.track.settings import TrackerSettings
 from irwatch.track.track import Look, Track
@@ -45,8 +46,14 @@ class Tracker:
             pan_y=self._pan[1],
         ).SerializeToString()
 
-    def update(self, found: Detections, time_ns: int, offset: Offset = (0, 0)) -> list[Detection]:
-        """The confirmed tracks in the frame captured at `time_ns`."""
+    def update(
+        self,
+        found: Detections,
+        time_ns: int,
+        offset: Offset = (0, 0),
+        shape: tuple[int, ...] = (MAX_SIDE, MAX_SIDE),
+    ) -> list[Detection]:
+        """The confirmed tracks in the frame of `shape` that was captured at `time_ns`."""
         settings = self.settings
         self._advance(time_ns, offset)
         # A camera slower than the memory still gets one try at each track.
@@ -55,8 +62,12 @@ class Tracker:
         unused = _looks_in(found)
         confirmed = [track for track in self._tracks if track.track_id]
         # The trusted choose first, so that clutter steals no detection from a real track.
-        unused = self._match([t for t in confirmed if self._is_reported(t)], unused, settings.min_score)
-        unused = self._match([t for t in self._tracks if not t.track_id], unused, settings.min_score)
+        unused = self._match(
+            [t for t in confirmed if self._is_reported(t)], unused, settings.min_score
+        )
+        unused = self._match(
+            [t for t in self._tracks if not t.track_id], unused, settings.min_score
+        )
         jolted = [t for t in confirmed if t.misses and self._is_reported(t)]
         unused = self._match(jolted, unused, settings.neutral_at_rest, settings.jump)
 
@@ -65,11 +76,20 @@ class Tracker:
                 track.evidence = max(0, track.evidence - settings.miss_cost)
             elif not track.track_id and self._is_confirmed(track):
                 self._identify(track)
-        self._tracks = [track for track in self._tracks if track.track_id or self._is_promising(track)]
-        self._tracks += [
-            Track.start(look, time_ns, settings) for look in unused if look.score >= settings.start_score
+        self._tracks = [
+            track for track in self._tracks if track.track_id or self._is_promising(track)
         ]
-        return [self._report(track) for track in self._tracks if self._is_reported(track)]
+        self._tracks += [
+            Track.start(look, time_ns, settings)
+            for look in unused
+            if look.score >= settings.start_score
+        ]
+        return [
+            self._report(track)
+            for track in self._tracks
+            if self._is_reported(track)
+            and (not track.misses or (0 <= track.x <= shape[1] and 0 <= track.y <= shape[0]))
+        ]
 
     def _advance(self, time_ns: int, offset: Offset) -> None:
         seconds = max(0, time_ns - self._time_ns) / SECOND
@@ -98,7 +118,9 @@ class Tracker:
         unlike = np.log((seen[:, 2] + seen[:, 3]) / size) ** 2 / (2 * 0.25**2)
         cost = squared / (2 * variance) + np.log(variance / seen[:, 4]) + np.minimum(unlike, 4)
         used = set()
-        for row, column in zip(*linear_sum_assignment(np.where(allowed, cost, UNMATCHED)), strict=True):
+        for row, column in zip(
+            *linear_sum_assignment(np.where(allowed, cost, UNMATCHED)), strict=True
+        ):
             if allowed[row, column]:
                 if jump:  # The picture moved, not the target: keep the jump out of its velocity.
                     tracks[row].position_variance += jump**2
@@ -125,12 +147,16 @@ class Tracker:
             for other in self._tracks
             if other.track_id
             and other.misses >= min(track.hits, self.settings.confirm_hits)
-            and distance(other) <= min(self._reach(other) + self.settings.jump, 3 * self.settings.jump)
+            and distance(other)
+            <= min(self._reach(other) + self.settings.jump, 3 * self.settings.jump)
         ]
         if lost:
             former = min(lost, key=distance)
             track.track_id, track.classes = former.track_id, former.classes
-            track.hits, track.has_moved = track.hits + former.hits, track.has_moved or former.has_moved
+            track.hits, track.has_moved = (
+                track.hits + former.hits,
+                track.has_moved or former.has_moved,
+            )
             former.track_id, former.evidence = "", 0
         else:
             track.track_id = secrets.token_hex(10)  # 80 random bits need no shared counter.
@@ -148,8 +174,13 @@ class Tracker:
 
     def _is_reported(self, track: Track) -> bool:
         # After a gap in the frames, a track has not been looked for since it was last seen.
-        recent = track.misses == 1 or self._time_ns - track.seen_ns <= self.settings.coast_seconds * SECOND
-        return bool(track.track_id) and recent and track.evidence >= self.settings.confirm_evidence / 2
+        recent = (
+            track.misses == 1
+            or self._time_ns - track.seen_ns <= self.settings.coast_seconds * SECOND
+        )
+        return (
+            bool(track.track_id) and recent and track.evidence >= self.settings.confirm_evidence / 2
+        )
 
     def _report(self, track: Track) -> Detection:
         box = (track.x - track.width / 2, track.y - track.height / 2, track.width, track.height)
@@ -164,5 +195,7 @@ def _looks_in(found: Detections) -> list[Look]:
     rows = (found.boxes, found.scores, found.class_probabilities)
     return [
         Look(x + width / 2, y + height / 2, width, height, score, classes)
-        for (x, y, width, height), score, classes in zip(*(each.tolist() for each in rows), strict=True)
+        for (x, y, width, height), score, classes in zip(
+            *(each.tolist() for each in rows), strict=True
+        )
     ]

@@ -74,7 +74,7 @@ class Augmenter:
         side, stamps = self._side, self._stamps.draw(dice)
         places = dice.uniform(6, side - 6, 2)
         boxes = self._stamps.boxes[stamps, 0]
-        zoom = torch.where(dice.chance(0.5), dice.log_uniform(0.5, 1.5), 1)
+        zoom = torch.where(dice.chance(0.5), dice.log_uniform(0.5, 1.9), 1)
         zoom = zoom.maximum(2 / boxes[:, 2:].amin(1))[:, None]
         scales = torch.cat([dice.sign(0.5, 1) / zoom, 1 / zoom], 1)
         frames = Frames(stamps, boxes[:, :2] - places * scales, scales)
@@ -91,6 +91,8 @@ class Augmenter:
         faintest = torch.where(moving, FAINTEST_MOVING, FAINTEST_AT_REST)
         contrast = faintest * (BRIGHTEST / faintest) ** dice.uniform(0, 1)
         level = ((_clutter_at(pairs[rows, :1], places) + 0.1) * contrast).clamp(max=60) * free
+        # Before a warm wall a drone is the darker. At rest, that would teach every window.
+        level *= torch.where(moving, dice.sign(0.15), 1)
         self._lay(
             pairs,
             rows,
@@ -138,6 +140,9 @@ class Augmenter:
         chosen = pairs[rows]
         blurred = functional.avg_pool2d(chosen, 3, 1, 1, count_include_pad=False)
         pairs[rows] = chosen.lerp_(blurred, dice.uniform(-1, 1, 1, 1, 1))
+
+        rows, dice = all_dice.some(0.05)  # The smear of a fast pan.
+        pairs[rows] = functional.avg_pool2d(pairs[rows], (1, 5), 1, (0, 2), count_include_pad=False)
 
         rows, dice = all_dice.some(0.45)
         chosen = pairs[rows]

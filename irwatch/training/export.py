@@ -15,9 +15,9 @@ from nncf.quantization.range_estimator import RangeEstimatorParametersSet
 from numpy.typing import NDArray
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.layout import pair_up, to_cells
+from irwatch.detect.layout import STRIDE, pair_up, to_cells
 from irwatch.detect.openvino_engine import CHECKSUM_KEY
-from irwatch.detect.peaks import proposals
+from irwatch.detect.peaks import boxes_at, local_peaks
 from irwatch.detect.verify import close_ups
 from irwatch.errors import BadInputError
 from irwatch.models.default import ProposeAndVerify
@@ -42,7 +42,7 @@ def export(weights: Path, pictures: Sequence[Pixels]) -> None:
         cells.append(to_cells(pair)[None])
         with torch.no_grad():
             maps = model.proposer(torch.from_numpy(cells[-1]))[0].numpy()
-        best = proposals(maps, picture.shape, 0)[:CANDIDATES]
+        best = boxes_at(local_peaks(maps, STRIDE, 0)[:CANDIDATES], picture.shape)
         views += [each[None] for each in close_ups(pair, best)]
     # The proposer's file says that the model is exported, so it is written last.
     _quantise(model.verifier, views, weights, "verifier")

@@ -34,7 +34,7 @@ class UniCD(Section):
     degree: int = Field(default=3, ge=1, le=MAX_DEGREE)
     patch: Literal[1, 2, 4] = 4
     detrend: bool = False
-    widths: tuple[Width, Width, Width, Width] = (16, 32, 64, 96)
+    widths: tuple[Width, Width, Width, Width] | tuple[()] = (16, 32, 64, 96)
 
 
 class SodMamba(Section):
@@ -66,6 +66,8 @@ class Recipe(Section):
     def _stages_suit_the_model(self) -> Self:
         if not isinstance(self.model, UniCD) and any(s.trains != "detector" for s in self.stages):
             raise ValueError("only unicd has the stages nuc and union")
+        if not self.model.widths and any(each.trains != "nuc" for each in self.stages):
+            raise ValueError("a model without widths has no detector to train")
         return self
 
     def with_stages(self, **changes: float | None) -> "Recipe":

@@ -30,6 +30,7 @@ class AddCameraRequest(_message.Message):
     SOURCE_FIELD_NUMBER: _builtins.int
     REALTIME_FIELD_NUMBER: _builtins.int
     LOOP_FIELD_NUMBER: _builtins.int
+    CALIBRATION_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     """1 to 128 printable characters."""
     source: _builtins.str
@@ -40,6 +41,8 @@ class AddCameraRequest(_message.Message):
     """
     loop: _builtins.bool
     """Start again at the end."""
+    calibration: _builtins.str
+    """A file from `irwatch calibrate`, under the media folder. It replaces the service's correction."""
     def __init__(
         self,
         *,
@@ -47,10 +50,11 @@ class AddCameraRequest(_message.Message):
         source: _builtins.str = ...,
         realtime: _builtins.bool = ...,
         loop: _builtins.bool = ...,
+        calibration: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "loop", b"loop", "realtime", b"realtime", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "loop", b"loop", "realtime", b"realtime", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -35,7 +35,7 @@ class CameraSpec(_message.Message):
     FRAME_PIXELS_FIELD_NUMBER: _builtins.int
     RECORDING_ID_FIELD_NUMBER: _builtins.int
     VIDEO_FIELD_NUMBER: _builtins.int
-    NUC_FIELD_NUMBER: _builtins.int
+    CALIBRATION_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Empty for a camera that a client pushes."""
@@ -49,8 +49,8 @@ class CameraSpec(_message.Message):
     frame_pixels: _builtins.int
     """Pixels in a frame, as far as known. With the rate, it says how much work the camera is."""
     recording_id: _builtins.str
-    nuc: _builtins.str
-    """Its own correction, if it is not the service's."""
+    calibration: _builtins.str
+    """The path of its two-point calibration, if it has one."""
     @_builtins.property
     def video(self) -> _service_pb2.VideoFormat: ...
     def __init__(
@@ -66,11 +66,11 @@ class CameraSpec(_message.Message):
         frame_pixels: _builtins.int = ...,
         recording_id: _builtins.str = ...,
         video: _service_pb2.VideoFormat | None = ...,
-        nuc: _builtins.str = ...,
+        calibration: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "nuc", b"nuc", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

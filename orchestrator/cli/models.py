@@ -6,13 +6,21 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from irwatch import defaults
-from irwatch.errors import BadInputError
+from irwatch.errors import BadInputError, DuplicateError
 from orchestrator.cli.options import Json, Model, Nuc, OnDevice
 from orchestrator.cli.output import print_records
 
 app = Typer()
 
 CALIBRATION_PICTURES = 200
+
+Bias = Annotated[
+    float | None, Option(min=0, max=1, help="Add a cubic field with this RMS, in full scales.")
+]
+Stripes = Annotated[
+    float | None, Option(min=0, max=1, help="Add column stripes with this sigma, in full scales.")
+]
+Invert = Annotated[bool, Option("--invert", help="Turn white-hot into black-hot.")]
 
 
 @app.command()
@@ -77,7 +85,7 @@ def evaluate(
     labelled: Annotated[
         list[Path] | None,
         Argument(
-            help="COCO files; videos with MOTChallenge text beside them; folders of those videos."
+            help="COCO files; YOLO image folders; clips with MOTChallenge text, or their folder."
         ),
     ] = None,
     backgrounds: Annotated[
@@ -86,14 +94,37 @@ def evaluate(
     model: Model = defaults.MODEL,
     nuc: Nuc = defaults.NUC,
     device: OnDevice = defaults.Device.CPU,
+    bias: Bias = None,
+    stripes: Stripes = None,
+    invert: Invert = False,
     json: Json = False,
 ) -> None:
     """Score the pipeline on labelled stills and clips."""
     from irwatch.evaluation import run
     from irwatch.pipeline import Pipeline
+    from irwatch.simulation.faults import Faults
 
     if not labelled and not backgrounds:
         raise BadInputError("name something to score")
-    print_records(
-        run.evaluate(Pipeline(model, nuc, device), labelled or [], backgrounds or []), json
-    )
+    pipeline, faults = Pipeline(model, nuc, device), Faults(bias, stripes, invert)
+    print_records(run.evaluate(pipeline, labelled or [], backgrounds or [], faults), json)
+
+
+@app.command()
+def degrade(
+    source: Annotated[Path, Argument(metavar="IN", help="A clean image, or a folder of them.")],
+    target: Annotated[Path, Argument(metavar="OUT", help="A new folder.")],
+    bias: Bias = 0.27,
+    stripes: Stripes = None,
+    invert: Invert = False,
+) -> None:
+    """Pair each clean image with a 16-bit PNG of the same name that has a random bias field."""
+    from irwatch.progress import with_progress
+    from irwatch.simulation.faults import Faults, FaultyCamera
+    from irwatch.sources.images import images_in, read_image, write_image
+
+    paths = images_in(source)
+    for seed, path in enumerate(with_progress(paths, source.name, len(paths))):
+        if (pair := target / f"{path.stem}.png").exists():
+            raise DuplicateError(f"{pair} exists")
+        write_image(pair, FaultyCamera(Faults(bias, stripes, invert), seed)(read_image(path)))

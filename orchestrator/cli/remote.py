@@ -39,6 +39,7 @@ def add_camera(
     ],
     realtime: Annotated[bool, Option("--realtime", help="Play at the source's own rate.")] = False,
     loop: Annotated[bool, Option("--loop", help="Start again at the end.")] = False,
+    calibration: Annotated[str, Option(help="From `irwatch calibrate`, under --media-dir.")] = "",
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
     ca_file: CaFile = None,
@@ -47,12 +48,14 @@ def add_camera(
     """Add a camera. It stays across restarts."""
     with _connect(server, token_file, ca_file) as client:
         try:
-            camera = client.add_camera(camera_id, source, realtime, loop)
+            camera = client.add_camera(camera_id, source, realtime, loop, calibration)
         except (NotFoundError, ForbiddenError):
             # Not relative to the media folder; the user may mean this folder.
             if Path(source).is_absolute() or not Path(source).exists():
                 raise
-            camera = client.add_camera(camera_id, str(Path(source).resolve()), realtime, loop)
+            camera = client.add_camera(
+                camera_id, str(Path(source).resolve()), realtime, loop, calibration
+            )
     print_records([as_json(camera)], json)
 
 

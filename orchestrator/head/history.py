@@ -20,7 +20,7 @@ CREATE TABLE detections (
   time_ns INTEGER NOT NULL, camera_id TEXT NOT NULL, frame_index INTEGER NOT NULL,
   blind INTEGER NOT NULL, track_id TEXT NOT NULL, label TEXT NOT NULL, score REAL NOT NULL,
   x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
-  vx REAL NOT NULL, vy REAL NOT NULL, coasting INTEGER NOT NULL
+  vx REAL NOT NULL, vy REAL NOT NULL, coasting INTEGER NOT NULL, label_confidence REAL NOT NULL
 );
 CREATE INDEX detections_by_time ON detections (time_ns, camera_id, frame_index);
 CREATE INDEX detections_by_camera ON detections (camera_id, time_ns, frame_index);
@@ -89,7 +89,7 @@ class History:
                 entry.cursor.milliseconds, result.capture_time.ToNanoseconds(), result.camera_id,
                 result.frame_index, result.blind, each.track_id, each.label, each.score,
                 each.box.x, each.box.y, each.box.width, each.box.height,
-                each.velocity.x, each.velocity.y, each.coasting,
+                each.velocity.x, each.velocity.y, each.coasting, each.label_confidence,
             )
             for entry in entries
             if isinstance(result := entry.message, FrameResult)
@@ -98,7 +98,7 @@ class History:
         with self._db:
             # After a power cut, Redis may be behind the history and publish a frame again.
             self._db.executemany(
-                f"INSERT OR IGNORE INTO detections VALUES (NULL{', ?' * 15})", rows
+                f"INSERT OR IGNORE INTO detections VALUES (NULL{', ?' * 16})", rows
             )
             self._db.execute("UPDATE progress SET cursor = ?", [str(entries[-1].cursor)])
         self.cursor = entries[-1].cursor

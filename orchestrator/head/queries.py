@@ -131,6 +131,7 @@ def _detection(row: sqlite3.Row) -> Detection:
     return Detection(
         track_id=row["track_id"],
         label=row["label"],
+        label_confidence=row["label_confidence"],
         score=row["score"],
         box=Box(x=row["x"], y=row["y"], width=row["width"], height=row["height"]),
         velocity=Velocity(x=row["vx"], y=row["vy"]),

@@ -3,10 +3,12 @@
 import secrets
 import threading
 import time
+from pathlib import Path
 from typing import NoReturn
 
 from irwatch import limits
 from irwatch.errors import BadInputError, DuplicateError, LimitError, NotFoundError
+from irwatch.nuc.calibration import Calibration
 from irwatch.sources.pushed import CODECS
 from irwatch.sources.source import confine, open_source
 from irwatch.sources.timeline import DEFAULT_RATE
@@ -40,14 +42,18 @@ class Registry:
 
     def add(self, request: api.AddCameraRequest) -> api.AddCameraResponse:
         limits.check_camera_id(request.camera_id)
-        if len(request.source) > limits.MAX_SOURCE_LENGTH:
+        if max(len(request.source), len(request.calibration)) > limits.MAX_SOURCE_LENGTH:
             raise LimitError(f"a source has at most {limits.MAX_SOURCE_LENGTH} characters")
         spec = CameraSpec(camera_id=request.camera_id, realtime=request.realtime, loop=request.loop)
         try:
             spec.source = confine(request.source, self._media)
             with open_source(spec.source) as source:
                 spec.frame_rate = source.rate
-                spec.frame_pixels = next(source.pictures()).pixels.size
+                first = next(source.pictures()).pixels
+            spec.frame_pixels = first.size
+            if request.calibration:
+                spec.calibration = confine(request.calibration, self._media)
+                Calibration.load(Path(spec.calibration)).apply(first)
         except OSError as error:
             raise BadInputError(f"cannot read {request.source}: {error.strerror}") from None
         with self._lock:

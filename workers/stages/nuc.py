@@ -27,7 +27,7 @@ class NucStage(Stage[Correcting]):
         open_method(config.nuc)
 
     def open(self, lease: Lease) -> Correcting:
-        method = lease.spec.nuc or self._method
+        method = lease.spec.calibration or self._method
         # The service may restart with another correction, which must not read this one's memory.
         name = hashlib.sha256(method.encode()).hexdigest()[:16]
         return Correcting(method, Shelf(self._redis, lease, f"nuc:{name}"))

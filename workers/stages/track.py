@@ -56,7 +56,12 @@ class TrackStage(Stage[Tracker]):
                 np.array(frame.classes[:], np.float32).reshape(-1, len(CLASSES)),
             )
             try:
-                tracks = tracker.update(found, frame.time_ns, (frame.offset_x, frame.offset_y))
+                tracks = tracker.update(
+                    found,
+                    frame.time_ns,
+                    (frame.offset_x, frame.offset_y),
+                    (frame.height, frame.width),
+                )
             except Exception as error:
                 mark_failed(work, "track", error)
         frame.checkpoint.snapshots["track"] = tracker.snapshot()

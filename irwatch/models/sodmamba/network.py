@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from irwatch.detect.peaks import pick_peaks
+from irwatch.detect.peaks import boxes_at, local_peaks
 from irwatch.models.base import CentreHead, WholePictureModel, padded_to
 from irwatch.models.sodmamba.blocks import DFPM, SPPF, Downsample, ODSSBlock, SimpleStem, unit
 from irwatch.models.sodmamba.enhance import ENHANCEMENTS
@@ -81,8 +81,11 @@ class SodMamba(WholePictureModel):
         planes = torch.from_numpy(self.enhance(pixels)).to(self.device)
         pictures = padded_to(planes[None].permute(0, 3, 1, 2), STRIDES[-1])
         maps, features = self(pictures)
-        levels = {stride: each[0].cpu().numpy() for stride, each in zip(STRIDES, maps, strict=True)}
-        found = pick_peaks(levels, pixels.shape, min_score)[:MAX_TARGETS]
+        peaks = [
+            local_peaks(each[0].cpu().numpy(), n, min_score)
+            for each, n in zip(maps, STRIDES, strict=True)
+        ]
+        found = boxes_at(np.vstack(peaks), pixels.shape)[:MAX_TARGETS]
         if not len(found):
             return dataclasses.replace(found, masks=np.empty((0, *pixels.shape), np.bool_))
         boxes = torch.from_numpy(np.hstack([found.centres, found.boxes[:, 2:]])).to(self.device)

@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from irwatch.detect.peaks import proposals
+from irwatch.detect.layout import STRIDE
+from irwatch.detect.peaks import boxes_at, local_peaks
 from irwatch.models.base import WholePictureModel, padded_to
 from irwatch.models.unicd.bias_net import BiasNet, downsample
 from irwatch.models.unicd.detector import STRIDES, MultiScaleDetector
@@ -15,6 +16,8 @@ from irwatch.types import Detections, Floats, Pixels
 
 
 class UniCD(WholePictureModel):
+    """Without `widths`, it is only the correction."""
+
     architecture = "unicd"
 
     def __init__(
@@ -26,7 +29,8 @@ class UniCD(WholePictureModel):
     ) -> None:
         super().__init__(degree=degree, patch=patch, detrend=detrend, widths=widths)
         self.nuc = BiasNet(degree, patch, detrend)
-        self.detector = MultiScaleDetector(widths)
+        if widths:
+            self.detector = MultiScaleDetector(widths)
 
     @torch.no_grad()
     def coefficients(self, pixels: Pixels) -> Floats:
@@ -44,7 +48,7 @@ class UniCD(WholePictureModel):
         picture = self._tensor(pixels)
         standard = padded_to(standardise(picture, downsample(picture)), STRIDES[-1])
         maps = self.detector.maps(self.detector.backbone(standard))
-        return proposals(maps[0].cpu().numpy(), pixels.shape, min_score)
+        return boxes_at(local_peaks(maps[0].cpu().numpy(), STRIDE, min_score), pixels.shape)
 
     def _tensor(self, pixels: Pixels | Floats) -> Tensor:
         return torch.from_numpy(pixels.astype(np.float32)).to(self.device)[None, None]

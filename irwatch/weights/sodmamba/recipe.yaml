@@ -2,8 +2,10 @@
 model: {architecture: sodmamba, widths: [32, 64, 96, 128], depths: [1, 1, 2, 1], states: 1, expansion: 1}
 stages:
   - {steps: 7000, batch_size: 64, learning_rate: 0.004, crop: 160}
-  # The scans and DFPM's pooling span the picture, so it ends on nearly whole frames.
+  # The scans and DFPM's pooling span the picture, so each round ends on nearly whole frames.
   - {steps: 300, batch_size: 16, learning_rate: 0.0004, crop: 512}
+  - {steps: 3200, batch_size: 64, learning_rate: 0.0015, crop: 160}
+  - {steps: 300, batch_size: 16, learning_rate: 0.0003, crop: 512}
 sets:
   - {kind: coco, files: sidd/city/annotations/instances_train2017.json, weight: 22, hold_out: &one_in_twenty ["*[02468]7.jpg"]}
   - {kind: coco, files: sidd/mountain/annotations/instances_train2017.json, weight: 42, hold_out: *one_in_twenty}
