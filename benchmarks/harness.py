@@ -23,6 +23,8 @@ from workers.children import free_port, spawn, stop
 T = TypeVar("T")
 
 IRWATCH = str(Path(sys.executable).with_name("irwatch"))
+ROOT = Path(__file__).parent.parent
+PEER = [str(ROOT / ".venv-peer/bin/python"), "-P", str(ROOT / "benchmarks/peer.py")]
 TWO_MEGABITS = {"b": "2M", "maxrate": "2M", "bufsize": "2M", "preset": "medium"}
 
 
@@ -48,7 +50,7 @@ def make_clip(path: Path, source: str, options: dict[str, str] = TWO_MEGABITS) -
 
 def report(**figures: object) -> None:
     print(
-        json.dumps({k: round(v, 2) if isinstance(v, float) else v for k, v in figures.items()}),
+        json.dumps({k: round(v, 3) if isinstance(v, float) else v for k, v in figures.items()}),
         flush=True,
     )
 

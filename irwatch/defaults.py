@@ -15,4 +15,4 @@ NUC = "default"
 PORT = 50051
 SERVER = f"127.0.0.1:{PORT}"
 # The lowest score at which a detection in a still is reported.
-MIN_SCORE = 0.4
+MIN_SCORE = 0.75

@@ -11,7 +11,7 @@ from irwatch.v1.types_pb2 import Box, CameraState, Detection, FrameResult
 
 UNKNOWN = "unknown"
 # A target whose likeliest class is less likely than this is of unknown class.
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.4
 
 
 def rounded(pixels: float) -> float:

@@ -37,10 +37,9 @@ def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
     # In a session of its own it gets no Ctrl-C, so the parent chooses the order of stopping.
     return subprocess.Popen(
         command,
-        stdin=subprocess.DEVNULL,
         preexec_fn=die_with_parent,
         start_new_session=True,
-        **options,
+        **{"stdin": subprocess.DEVNULL} | options,
     )
 
 

@@ -35,6 +35,11 @@ class Work(NamedTuple, Generic[StateT]):
     state: StateT
     letter: Letter
 
+    @property
+    def number(self) -> int:
+        """The frame's, within its recording, so that results do not depend on what came before."""
+        return self.letter.envelope.frame.index - self.lease.spec.first_index
+
 
 class Stage(Generic[StateT]):
     """What a stage does for the cameras that its worker owns."""

@@ -22,7 +22,8 @@ class Shelf:
     def __init__(self, client: Any, lease: Lease, stage: str) -> None:
         self._client, self._name = client, f"irwatch:shelf:{lease.key}:{stage}"
         stored = {int(index): state for index, state in client.hgetall(self._name).items()}
-        usable = sorted(n for n in stored if 0 < lease.next_index - n <= MAX_AGE_FRAMES)
+        oldest = max(lease.spec.first_index, lease.next_index - MAX_AGE_FRAMES)
+        usable = sorted(index for index in stored if oldest <= index < lease.next_index)
         if unusable := stored.keys() - usable:
             client.hdel(self._name, *unusable)
         self._indices = deque(usable)

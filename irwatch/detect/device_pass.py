@@ -47,7 +47,7 @@ class DevicePass:
         )
         pair = torch.stack([picture, self._moved(earlier, shifts)], 1)
         maps = self._model.proposer(to_cells(pair))
-        found, counts = self._shortlist(maps.float())
+        found, counts = self._shortlist(maps.float(), earlier[:, 0, :1] == layout.NO_DATA)
         frames = torch.arange(len(pair), device=pair.device).repeat_interleave(found.shape[1])
         windows, _, _ = close_ups(pair, frames, found.flatten(0, 1))
         values = self._model.verifier(windows).unflatten(0, found.shape[:2])
@@ -90,18 +90,19 @@ class DevicePass:
         moved = moved.gather(2, inside_x[:, None].expand_as(earlier))
         return moved * ((y == inside_y)[:, :, None] & (x == inside_x)[:, None])
 
-    def _shortlist(self, maps: Tensor) -> tuple[Tensor, Tensor]:
+    def _shortlist(self, maps: Tensor, is_still: Tensor) -> tuple[Tensor, Tensor]:
         centres, sizes, logits = strongest_cells(maps, 2 * self._candidates).split([2, 2, 1], 2)
         logits = logits[..., 0]
+        (least, weak), (still_least, still_weak) = verify.WEAK_IN_VIDEO, verify.WEAK_IN_STILLS
+        floor = torch.where(is_still, logit(still_least), logit(least))
+        spare = torch.where(is_still, still_weak, weak)
         reach = (sizes / 2).clamp(min=MIN_SEPARATION)
         inside = ((centres[:, None] - centres[:, :, None]).abs() <= reach[:, :, None]).all(3)
         starts = (centres - sizes / 2).clamp(min=0).minimum(self._bounds)
         ends = (centres + sizes / 2).clamp(min=0).minimum(self._bounds)
-        kept = (
-            ~inside.triu(1).any(1) & (ends > starts).all(2) & (logits >= logit(verify.WEAK_SCORE))
-        )
+        kept = ~inside.triu(1).any(1) & (ends > starts).all(2) & (logits >= floor)
         strong = logits >= logit(verify.STRONG_SCORE)
-        kept &= kept.cumsum(1) <= (kept & strong).sum(1, keepdim=True) + verify.WEAK_CANDIDATES
+        kept &= kept.cumsum(1) <= (kept & strong).sum(1, keepdim=True) + spare
         overflows = (kept.sum(1) > self._candidates) | strong[:, -1]
 
         counts, order = kept.float().sort(dim=1, descending=True, stable=True)

@@ -37,7 +37,7 @@ class OpenVinoDetector:
         picture = local_contrast(view.pixels)
         pair = pair_up(picture, view.earlier, view.shift)
         maps = self._propose(to_cells(pair)[None])[0]
-        found = shortlist(maps, picture.shape)
+        found = shortlist(maps, picture.shape, view.earlier is None)
         if len(found):
             values = np.vstack([self._verify(each[None]).copy() for each in close_ups(pair, found)])
             logits = np.log(found.scores / np.maximum(1 - found.scores, 1e-6))

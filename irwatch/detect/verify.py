@@ -13,7 +13,9 @@ Integers = NDArray[np.intp]
 
 # Every strong candidate gets a second look, and so do the best few weak ones. That bounds the
 # cost of clutter, but not the size of a swarm.
-WEAK_SCORE, STRONG_SCORE, WEAK_CANDIDATES = 0.08, 0.4, 2
+STRONG_SCORE = 0.25
+# The least score and the number of the weak ones. A still gets more, for it has no next frame.
+WEAK_IN_VIDEO, WEAK_IN_STILLS = (0.08, 2), (0.03, 5)
 # The weights of the two logits in the final one, and of the verifier's box. From validation.
 PROPOSER_WEIGHT, VERIFIER_WEIGHT, BOX_WEIGHT = 0.55, 0.5, 0.85
 
@@ -25,12 +27,13 @@ class Verdicts(NamedTuple):
     classes: Floats
 
 
-def shortlist(maps: Floats, shape: tuple[int, ...]) -> Detections:
-    peaks = local_peaks(maps, STRIDE, WEAK_SCORE)
+def shortlist(maps: Floats, shape: tuple[int, ...], is_still: bool) -> Detections:
+    least, weak = WEAK_IN_STILLS if is_still else WEAK_IN_VIDEO
+    peaks = local_peaks(maps, STRIDE, least)
     # Two peaks may be one target, so some spare ones go in.
-    peaks = peaks[: np.count_nonzero(peaks[:, 0] >= logit(STRONG_SCORE)) + 2 * WEAK_CANDIDATES]
+    peaks = peaks[: np.count_nonzero(peaks[:, 0] >= logit(STRONG_SCORE)) + 2 * weak]
     found = boxes_at(peaks, shape)
-    return found[: int(np.count_nonzero(found.scores >= STRONG_SCORE)) + WEAK_CANDIDATES]
+    return found[: int(np.count_nonzero(found.scores >= STRONG_SCORE)) + weak]
 
 
 def windows(centres: Array, sizes: Array) -> tuple[Integers, Integers]:

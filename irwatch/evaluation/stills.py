@@ -15,7 +15,7 @@ from irwatch.labels import Label, boxes_in
 from irwatch.types import Detections
 
 # AP needs the whole curve, down to scores that nobody would act on.
-CURVE_MIN_SCORE = 0.01
+CURVE_MIN_SCORE = 0.001
 
 Annotation = dict[str, Any]
 

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
-from irwatch.types import Detections, Pixels
+from irwatch.detect.peaks import local_peaks
+from irwatch.types import Detections, Floats, Pixels
 
 
 class Model(nn.Module):
@@ -55,6 +56,13 @@ class CentreHead(nn.Conv2d):
 
     def forward(self, features: Tensor) -> Tensor:
         return super().forward(features).permute(0, 2, 3, 1)
+
+
+def peaks_of(maps: Tensor, stride: int, min_score: float) -> Floats:
+    """Of one picture's maps from a `CentreHead`, with scores that are about probabilities."""
+    values = maps.cpu().numpy().copy()
+    values[..., 0] *= 2  # The focal loss teaches about half of the true log-odds.
+    return local_peaks(values, stride, min_score)
 
 
 def padded_to(pictures: Tensor, multiple: int) -> Tensor:

@@ -2,11 +2,9 @@
 
 A robust fit to the picture's gradients gives c = bias + scene, nine Legendre coefficients, for a
 scene has smooth trends too. They differ in kind: a scene's are mostly vertical and in proportion
-to its contrast, while a bias has no favourite direction. With both normal, of unknown sizes,
-
-    E[bias | c] = sum over sizes of P(sizes | c) * var(bias) / (var(bias) + var(scene)) * c
-
-and where no bias at all is the likelier cause, the estimate is exactly zero.
+to its contrast, while a bias has no favourite direction, unless it is vignetting. Each is taken as
+normal, of an unknown size, and the estimate is the posterior mean over a grid of sizes. Where there
+may well be no bias at all, it is exactly zero.
 """
 
 import functools
@@ -19,40 +17,50 @@ from irwatch.nuc.field import Doubles, basis
 GRID = (40, 32)
 # Each term's typical size in a clean scene, relative to the scene's contrast about its fit.
 # From the medians over open-sirst-v2 and Halmstad training scenes.
-SCENE_TRENDS = np.array([0.63, 0.10, 0.12, 0.08, 0.09, 0.09, 0.04, 0.03, 0.02])
-SCENE_SIZES = 2 ** np.arange(-2, 3, 0.5)
-BIAS_SIZES = np.r_[0, 2 ** np.arange(-3, 8, 0.5)] / 3
-VIGNETTING_SIZES = np.array([0, 1, 4, 16])
-# x^2 + y^2, with a frame of 5:4.
+SCENE_TRENDS = np.array([0.22, 0.08, 0.10, 0.065, 0.08, 0.07, 0.036, 0.032, 0.02])
+# The first term's means and their odds: the ground is mostly warmer than the sky, and shown white.
+GROUND = {0.6: 0.55, 0.0: 0.3, -0.6: 0.15}
+# x^2 + y^2, in a frame of 5:4.
 RADIAL = np.array([0, 0, 0.54, 0, 0.84, 0, 0, 0, 0])
+# One axis each: the ground's mean, and the sizes of the scene's trends, the bias and vignetting.
+MEANS, SCENE_SIZES, BIAS_SIZES, VIGNETTING_SIZES = np.ix_(
+    np.array(list(GROUND)),
+    2 ** np.arange(-2, 3, 0.7),
+    np.r_[0, 2 ** np.arange(-3, 8, 0.7)] / 3,
+    np.array([0, 2, 10]),
+)
 # Scene sizes are log-normal. Half of all cameras have no bias, and most no vignetting.
 LOG_PRIOR = (
-    -(np.log(SCENE_SIZES)[:, None, None] ** 2) / 0.72
-    + np.log(np.where(BIAS_SIZES, 1, 15))[:, None]
-    + np.log(np.where(VIGNETTING_SIZES, 0.04, 1))
+    np.log(list(GROUND.values())).reshape(MEANS.shape)
+    - np.log(SCENE_SIZES) ** 2 / 0.72
+    + np.log(np.where(BIAS_SIZES, 1, BIAS_SIZES.size))
+    + np.log(np.where(VIGNETTING_SIZES, 0.05, 1))
 )
+
+
+# The chance of no bias at all, above which a picture is left alone.
+MAX_DOUBT = 0.2
 
 
 def estimate_bias(thumbnail: Doubles) -> tuple[Doubles, Doubles]:
     """The coefficients, in the picture's own counts, and their variances, from GRID's size."""
     fitted = _fit_gradients(thumbnail)
     contrast = float((thumbnail - _basis() @ fitted).std()) + 1e-3
-    scene = (SCENE_SIZES[:, None, None, None] * SCENE_TRENDS * contrast) ** 2
-    bias = (BIAS_SIZES[:, None, None] * contrast) ** 2
-    vignetting = (VIGNETTING_SIZES * contrast) ** 2
-    total = scene + bias
+    expected = (MEANS * SCENE_SIZES)[..., None] * np.eye(len(fitted))[0]
+    scene = (SCENE_SIZES[..., None] * SCENE_TRENDS) ** 2
+    total, rest = scene + BIAS_SIZES[..., None] ** 2, fitted / contrast - expected
     # Vignetting adds one direction to the covariance, which Sherman and Morrison's formula inverts.
-    along = (RADIAL * fitted / total).sum(axis=3)
-    spread = 1 + vignetting * (RADIAL**2 / total).sum(axis=3)
-    radial = vignetting * along / spread
-    misfit = (np.log(total) + fitted**2 / total).sum(axis=3) + np.log(spread) - radial * along
-    posterior = np.exp(LOG_PRIOR - (misfit - misfit.min()) / 2)[..., None]
+    along = (RADIAL * rest / total).sum(axis=-1)
+    spread = 1 + VIGNETTING_SIZES**2 * (RADIAL**2 / total).sum(axis=-1)
+    radial = VIGNETTING_SIZES**2 * along / spread
+    misfit = (np.log(total) + rest**2 / total).sum(axis=-1) + np.log(spread) - radial * along
+    posterior = np.exp(LOG_PRIOR - (misfit - misfit.min()) / 2)
     posterior /= posterior.sum()
-    variances = (posterior * scene).sum(axis=(0, 1, 2))
-    if posterior[:, 0, 0].sum() > 0.5:
+    variances = posterior.sum(axis=(0, 2, 3)) @ scene.reshape(-1, len(fitted)) * contrast**2
+    if posterior[..., 0, 0].sum() > MAX_DOUBT:
         return np.zeros_like(fitted), variances
-    of_scene = scene / total * (fitted - radial[..., None] * RADIAL)
-    return fitted - (posterior * of_scene).sum(axis=(0, 1, 2)), variances
+    of_scene = expected + scene / total * (rest - radial[..., None] * RADIAL)
+    return fitted - np.tensordot(posterior, of_scene, 4) * contrast, variances
 
 
 def _fit_gradients(thumbnail: Doubles) -> Doubles:

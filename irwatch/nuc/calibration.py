@@ -1,7 +1,8 @@
 """Two-point calibration: each pixel's gain and offset, from a cold and a hot flat field."""
 
+import functools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import cast
 
@@ -12,7 +13,7 @@ from safetensors.numpy import save
 
 from irwatch.errors import BadInputError
 from irwatch.files import replacing, require
-from irwatch.nuc.defects import Places, fill
+from irwatch.nuc.defects import Filler, Places
 from irwatch.types import Floats, Pixels
 
 FORMAT = {"irwatch_calibration": "1"}
@@ -36,11 +37,15 @@ class Calibration:
             )
         depth = cv2.CV_8U if self.bits == 8 else cv2.CV_16U
         even = cast(Pixels, cv2.add(pixels * self.gains, self.offsets, dtype=depth))
-        fill(even, self.dead)
+        self._filler.fill(even)
         return even
 
+    @functools.cached_property
+    def _filler(self) -> Filler:
+        return Filler(self.dead, self.gains.shape)
+
     def save(self, path: Path) -> None:
-        arrays = {name: np.ascontiguousarray(value) for name, value in vars(self).items()}
+        arrays = {name: np.ascontiguousarray(value) for name, value in asdict(self).items()}
         with replacing(path) as draft:
             draft.write_bytes(save(arrays, FORMAT))
 

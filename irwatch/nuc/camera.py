@@ -8,7 +8,7 @@ from safetensors.numpy import load, save
 
 from irwatch.nuc.blind import is_blind
 from irwatch.nuc.methods import Method
-from irwatch.nuc.motion import measure_shift, texture_of, thumbnail_of
+from irwatch.nuc.motion import Reference, texture_of, thumbnail_of
 from irwatch.types import Floats, Offset, Pixels
 from irwatch.v1.state_pb2 import MotionState
 
@@ -38,7 +38,7 @@ class CameraNuc:
         if memory:
             arrays = load(memory)
             *self._layout, self._run, self._keys = arrays.pop("counts").tolist()
-            self._key_texture, self._key_offset = arrays.pop("texture"), arrays.pop("offset")
+            self._key, self._key_offset = Reference(arrays.pop("texture")), arrays.pop("offset")
             vars(self._corrector).update(arrays)
 
     def snapshot(self) -> bytes:
@@ -48,7 +48,7 @@ class CameraNuc:
         arrays = {name: each for name, each in vars(self._corrector).items() if name[0] != "_"}
         arrays |= {
             "counts": np.array([*self._layout, self._run, self._keys]),
-            "texture": self._key_texture,
+            "texture": self._key.texture,
             "offset": self._key_offset,
         }
         return save({name: np.ascontiguousarray(each) for name, each in arrays.items()})
@@ -74,21 +74,21 @@ class CameraNuc:
             if not followed:  # No pan reaches across the gap.
                 corrector.follow(pixels, self._keys, None)
             corrector.follow(pixels, self._keys, offset)
-            self._key_texture, self._key_offset = texture, np.array(offset)
+            self._key, self._key_offset = Reference(texture), np.array(offset)
             self._run, self._keys = index // RUN, self._keys + 1
         return Corrected(corrected, offset, False, bias, is_key)
 
     def _start(self, layout: list[int]) -> None:
         self._corrector = self._method.new_corrector()
         self._layout, self._run, self._keys = layout, -1, 0
-        self._key_texture, self._key_offset = np.empty(0, np.uint8), np.zeros(2)
+        self._key, self._key_offset = Reference(np.empty(0, np.uint8)), np.zeros(2)
 
     def _follow(self, texture: NDArray[np.uint8], scale: Floats) -> bool:
         """Measures from the last key frame, so that errors add up only from key to key."""
         motion, shift = self._motion, None
-        if self._key_texture.size:
+        if self._key.texture.size:
             expected = (motion.x + motion.step_x, motion.y + motion.step_y) - self._key_offset
-            shift = measure_shift(self._key_texture, texture, tuple(expected / scale))
+            shift = self._key.shift_of(texture, tuple(expected / scale))
         x, y = (motion.x, motion.y) if shift is None else self._key_offset + shift * scale
         self._motion = MotionState(x=x, y=y, step_x=x - motion.x, step_y=y - motion.y)
         return shift is not None

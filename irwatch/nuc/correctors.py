@@ -5,11 +5,10 @@ from typing import cast
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from irwatch.nuc import panning
 from irwatch.nuc.bias import GRID, estimate_bias
-from irwatch.nuc.defects import MAX_DEFECTS, fill, find_defects
+from irwatch.nuc.defects import MAX_DEFECTS, Filler, find_defects
 from irwatch.nuc.field import ORDERS, Doubles, bias_field, bias_weights
 from irwatch.nuc.motion import thumbnail_of
 from irwatch.nuc.stripes import estimate_stripes
@@ -40,7 +39,8 @@ class Corrector:
         self.weights = np.zeros((ORDERS, ORDERS), np.float32)
         self.columns = self.rows = np.zeros(1, np.float32)
         self.defects = np.empty(0, np.intp)
-        self._fields: dict[bool, NDArray[np.signedinteger] | None] = {}
+        self._fields: dict[bool, tuple[Pixels, Pixels] | None] = {}
+        self._filler: Filler | None = None
 
     def observe(self, pixels: Pixels, key: int) -> None:
         """Learns from the camera's key frame of this number, before it is corrected."""
@@ -54,21 +54,25 @@ class Corrector:
             self._fields[with_bias] = self._field(pixels, with_bias)
         field = self._fields[with_bias]
         if field is not None:
-            depth = cv2.CV_8U if pixels.itemsize == 1 else cv2.CV_16U
-            pixels = cast(Pixels, cv2.subtract(pixels, field, dtype=depth))
+            pixels = cast(Pixels, cv2.add(cv2.subtract(pixels, field[0]), field[1]))
         if len(self.defects):
             pixels = pixels.copy() if field is None else pixels
-            fill(pixels, self.defects)
+            self._filler = self._filler or Filler(self.defects, pixels.shape)
+            self._filler.fill(pixels)
         return pixels
 
-    def _field(self, pixels: Pixels, with_bias: bool) -> NDArray[np.signedinteger] | None:
+    def _field(self, pixels: Pixels, with_bias: bool) -> tuple[Pixels, Pixels] | None:
+        """What to take away and what to add: in the picture's own type, both are very fast."""
         weights = self.weights * with_bias
         if not (weights.any() or self.columns.any() or self.rows.any()):
             return None
         field = bias_field(weights, *pixels.shape[::-1])
         field += self.columns
         field += self.rows[:, None]
-        return np.rint(field, out=field).astype(np.int16 if pixels.itemsize == 1 else np.int32)
+        depth = cv2.CV_8U if pixels.itemsize == 1 else cv2.CV_16U
+        # The conversion rounds, and turns what is negative into zero.
+        high, low = (cv2.addWeighted(field, sign, field, 0, 0, dtype=depth) for sign in (1, -1))
+        return cast(tuple[Pixels, Pixels], (high, low))
 
     def _set_bias(self, coefficients: Doubles | Floats, pixels: Pixels) -> None:
         weights = np.zeros_like(self.weights)
@@ -148,7 +152,9 @@ class AdaptiveCorrector(Corrector):
         _, sightings, last = suspects
         kept = np.flatnonzero(key - last < np.where(sightings > 1, DEFECT_KEYS, SUSPECT_KEYS))
         self.suspects = suspects[:, kept[np.argsort(-sightings[kept], kind="stable")[:MAX_DEFECTS]]]
-        self.defects = self.suspects[0, self.suspects[1] > 1]
+        defects = self.suspects[0, self.suspects[1] > 1]
+        if not np.array_equal(defects, self.defects):
+            self.defects, self._filler = defects, None
 
 
 class LearnedCorrector(Corrector):

@@ -26,7 +26,7 @@ def find_defects(pixels: Pixels) -> Places:
     places = np.flatnonzero(spikes > int(MIN_NOISES * noise))
     if len(places) > MAX_DEFECTS:
         places = places[np.argsort(spikes.ravel()[places], kind="stable")[-MAX_DEFECTS:]]
-    around = _around(pixels, places, _RING > 0).astype(np.float32)
+    around = pixels.take(_around(pixels.shape, places, _RING > 0)).astype(np.float32)
     ring = _RING[_RING > 0]
     level = np.sort(around[:, ring == 2])[:, 8, None]
     excess = pixels.ravel()[places, None] - level
@@ -34,18 +34,22 @@ def find_defects(pixels: Pixels) -> Places:
     return np.asarray(places[spill < MAX_SPILL * np.abs(excess[:, 0])])
 
 
-def fill(pixels: Pixels, places: Places) -> None:
-    """Gives each place its neighbours' median."""
-    pixels.put(places, np.sort(_around(pixels, places, _RING == 1))[:, 4])
+class Filler:
+    def __init__(self, places: Places, shape: tuple[int, ...]) -> None:
+        self._places, self._neighbours = places, _around(shape, places, _RING == 1)
+
+    def fill(self, pixels: Pixels) -> None:
+        """Gives each place its neighbours' median."""
+        pixels.put(self._places, np.sort(pixels.take(self._neighbours))[:, 4])
 
 
-def _around(pixels: Pixels, places: Places, which: NDArray[np.bool_]) -> Pixels:
+def _around(shape: tuple[int, ...], places: Places, which: NDArray[np.bool_]) -> Places:
     def inside(middles: Places, steps: Places, length: int) -> Places:
         """Beyond an edge, the pixel on the other side stands in."""
         wanted = middles[:, None] + steps
         mirrored = np.where((wanted < 0) | (wanted >= length), wanted - 2 * steps, wanted)
         return mirrored.clip(0, length - 1)
 
-    height, width = pixels.shape
+    height, width = shape
     rows, columns = np.divmod(places, width)
-    return pixels[inside(rows, _DY[which], height), inside(columns, _DX[which], width)]
+    return inside(rows, _DY[which], height) * width + inside(columns, _DX[which], width)

@@ -1,5 +1,6 @@
 """Measures how far the scene slides across the picture as the camera turns."""
 
+import functools
 from typing import cast
 
 import cv2
@@ -35,34 +36,42 @@ def texture_of(thumbnail: Floats) -> NDArray[np.uint8]:
     return cast(NDArray[np.uint8], grey)
 
 
-def measure_shift(
-    before: NDArray[np.uint8], after: NDArray[np.uint8], guess: Offset = (0, 0)
-) -> Offset | None:
-    """Between two textures, in their pixels. None where the scene has too little to follow."""
-    if cv2.norm(before, after, cv2.NORM_L1) < REST_LEVEL * before.size:
-        return 0, 0
-    corners = cv2.goodFeaturesToTrack(before, CORNERS, 0.02, CORNER_SPACING)
-    if corners is None or len(corners) < MIN_CORNERS:
+class Reference:
+    """A texture that later ones are compared with."""
+
+    def __init__(self, texture: NDArray[np.uint8]) -> None:
+        self.texture = texture
+
+    @functools.cached_property
+    def _corners(self) -> Floats | None:
+        corners = cv2.goodFeaturesToTrack(self.texture, CORNERS, 0.02, CORNER_SPACING)
+        return None if corners is None or len(corners) < MIN_CORNERS else cast(Floats, corners)
+
+    def shift_of(self, later: NDArray[np.uint8], guess: Offset = (0, 0)) -> Offset | None:
+        """In the texture's pixels. None where the scene has too little to follow."""
+        if cv2.norm(self.texture, later, cv2.NORM_L1) < REST_LEVEL * later.size:
+            return 0, 0
+        if (corners := self._corners) is None:
+            return None
+        for start in (guess, (0, 0)) if max(map(abs, guess)) > 2 else (guess,):
+            ends, found, errors = cv2.calcOpticalFlowPyrLK(
+                self.texture, later, corners, corners + np.array(start, np.float32),
+                winSize=(11, 11), maxLevel=3, criteria=STOP, flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+            )  # fmt: skip
+            good = (found[:, 0] > 0) & (errors[:, 0] < 1.5 * TEXTURE_LEVEL)
+            if shift := _commonest((ends - corners).reshape(-1, 2)[good]):
+                return shift
         return None
-    for start in (guess, (0, 0)) if max(map(abs, guess)) > 2 else (guess,):
-        expected = corners + np.array(start, np.float32)
-        ends, found, errors = cv2.calcOpticalFlowPyrLK(
-            before, after, corners, expected, winSize=(11, 11), maxLevel=3,
-            criteria=STOP, flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-        )  # fmt: skip
-        good = (found[:, 0] > 0) & (errors[:, 0] < 1.5 * TEXTURE_LEVEL)
-        if shift := _commonest((ends - corners).reshape(-1, 2)[good]):
-            return shift
-    return None
 
 
 def _commonest(shifts: Floats) -> Offset | None:
     """Burned-in text and sensor marks always stand still, so standing still needs more votes."""
     if len(shifts) < MIN_CORNERS:
         return None
-    agree = np.abs(shifts - shifts[:, None]).max(axis=2) < AGREEMENT
+    points = np.ascontiguousarray(shifts).view(np.complex64)
+    agree = np.abs(points - points.T) < AGREEMENT
     votes = agree.sum(axis=1)
-    moving = np.abs(shifts).max(axis=1) > AGREEMENT
+    moving = np.abs(points[:, 0]) > AGREEMENT
     best = np.argmax(votes * (votes >= MIN_CORNERS) * (1 + moving))
     if votes[best] < MIN_CORNERS:
         return None

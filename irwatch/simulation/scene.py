@@ -1,17 +1,20 @@
-"""A fixed camera's view of drones over terrain, under drifting clouds."""
+"""A camera's view of drones over terrain, under drifting clouds."""
 
 import math
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from irwatch.config import Section
+from irwatch.errors import BadInputError
 from irwatch.nuc.field import random_field
 from irwatch.simulation.sprite import MARGIN, drone_sprite
 from irwatch.types import Floats, Pixels, boxes_of
 
 CLOUD_SPEED = 4  # px/s
+PAN_SECONDS = 4  # For one swing there and back.
 NOISE_SHIFTS = 64
 # A 16-bit picture uses a narrow part of its range, as a real sensor's does.
 DEEP_PEDESTAL, DEEP_GAIN = 7000, 4
@@ -27,6 +30,13 @@ class SceneSettings(Section):
     bias: float = Field(default=0.04, ge=0, le=1)  # The field's RMS, as a share of full scale.
     noise: float = Field(default=1.5, ge=0, le=100)  # Its sigma, in 8-bit counts.
     deep: bool = False  # 16-bit pixels.
+    size: int | None = Field(default=None, ge=2, le=200)  # The drones' width; by default 5 to 16.
+    speed: float = Field(default=1, ge=0, le=50)  # A factor on the drones' 15 to 60 px/s.
+    contrast: float = Field(default=1, ge=-2, le=2)  # A factor on their 60 to 100 counts.
+    pan: int = Field(default=0, ge=0, le=1000)  # How far the camera swings each way, in pixels.
+    stripes: float = Field(default=0, ge=0, le=100)  # The columns' sigma, in 8-bit counts.
+    dead: int = Field(default=0, ge=0, le=10_000)  # Stuck pixels, of which a third blink.
+    overlay: bool = False  # Burned-in text and a reticle.
 
 
 class Scene:
@@ -41,7 +51,7 @@ class Scene:
         ground = np.clip(rows - horizon, 0, 2) / 2
         field = random_field(rng, 255 * settings.bias, width, height)
         terrain = 150 + 12 * _fractal(rng, width, height, 1.3)
-        self._still = ground * terrain + (1 - ground) * (60 + 35 * rows / height) + field
+        self._still = ground * terrain + (1 - ground) * (60 + 35 * rows / height)
         self._sky = 1 - ground
         self._clouds = np.tile(
             18 * np.logaddexp(0, 2 * _fractal(rng, width, height, 1.8) - 1) / 2, 2
@@ -50,19 +60,37 @@ class Scene:
         self._noise *= settings.noise
 
         widths = rng.integers(5, 17, settings.drones)
-        self._sizes = np.column_stack([widths, np.maximum(3, widths * 0.6).astype(int)])
-        self._sprites = [drone_sprite(rng, *size) * rng.uniform(60, 100) for size in self._sizes]
+        widths = np.full_like(widths, settings.size) if settings.size else widths
+        self._sizes = np.column_stack(
+            [widths, np.maximum(np.minimum(3, widths), widths * 0.6).astype(int)]
+        )
+        self._sprites = [
+            drone_sprite(rng, *size) * rng.uniform(60, 100) * settings.contrast
+            for size in self._sizes
+        ]
         # Each drone flies a Lissajous curve in the sky.
         self._middle = np.array([0.5 * width, 0.36 * height])
-        self._swing = (self._middle - 20) * rng.uniform(0.5, 0.95, (settings.drones, 2))
+        room = self._middle - np.maximum(20, self._sizes / 2 + 2 * MARGIN) - (settings.pan, 0)
+        if room.min(initial=0) < 0:
+            raise BadInputError("the drones and the pan do not fit into the simulated picture")
+        self._swing = room * rng.uniform(0.5, 0.95, (settings.drones, 2))
         self._pace = rng.uniform(15, 60, (settings.drones, 2)) / np.maximum(self._swing, 60)
         self._phase = rng.uniform(0, 2 * math.pi, (settings.drones, 2))
+        self._pattern = field + rng.normal(0, settings.stripes, width).astype(np.float32)
+        self._dead = rng.integers(0, width * height, settings.dead)
+
+    def offset(self, index: int) -> int:
+        """How far the scene has slid to the right."""
+        return round(
+            self.settings.pan * math.sin(2 * math.pi * index / self.settings.fps / PAN_SECONDS)
+        )
 
     def truth(self, index: int) -> Floats:
         """The drones' boxes, in the same order in every frame."""
         centres = self._middle + self._swing * np.sin(
-            self._pace * index / self.settings.fps + self._phase
+            self._pace * self.settings.speed * index / self.settings.fps + self._phase
         )
+        centres += (self.offset(index), 0)
         return boxes_of(np.hstack([centres - self._sizes / 2, self._sizes]))
 
     def render(self, index: int) -> Pixels:
@@ -70,6 +98,9 @@ class Scene:
         drift = int(CLOUD_SPEED * index / self.settings.fps) % width
         picture = self._clouds[:, drift : drift + width] * self._sky
         picture += self._still
+        if self.settings.pan:  # The scene is a panorama.
+            picture = np.roll(picture, self.offset(index), axis=1)
+        picture += self._pattern
         for sprite, box in zip(self._sprites, self.truth(index), strict=True):
             (dx, x), (dy, y) = math.modf(box[0] - MARGIN), math.modf(box[1] - MARGIN)
             shifted = cv2.warpAffine(sprite, np.array([[1, 0, dx], [0, 1, dy]]), sprite.shape[::-1])
@@ -78,9 +109,26 @@ class Scene:
             NOISE_SHIFTS, size=2
         )
         picture += self._noise[top : top + height, left : left + width]
+        if self.settings.overlay:
+            picture[_overlay(width, height, f"{index / self.settings.fps:07.2f}")] = 250
         if self.settings.deep:
-            return np.asarray(picture * DEEP_GAIN + DEEP_PEDESTAL, np.uint16)
-        return np.asarray(np.clip(picture, 0, 255, out=picture), np.uint8)
+            pixels: Pixels = np.asarray(picture * DEEP_GAIN + DEEP_PEDESTAL, np.uint16)
+        else:
+            pixels = np.asarray(np.clip(picture, 0, 255, out=picture), np.uint8)
+        top = np.iinfo(pixels.dtype).max
+        pixels.put(self._dead[::3], 0)
+        pixels.put(self._dead[1::3], top)
+        if index % 4 < 2:
+            pixels.put(self._dead[2::3], top)
+        return pixels
+
+
+def _overlay(width: int, height: int, clock: str) -> NDArray[np.bool_]:
+    canvas, x, y = np.zeros((height, width), np.uint8), width // 2, height // 2
+    cv2.putText(canvas, f"IR-1  AZ 132.5  {clock}", (8, 20), cv2.FONT_HERSHEY_SIMPLEX, 0.5, 255)
+    for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        cv2.line(canvas, (x + 6 * dx, y + 6 * dy), (x + 30 * dx, y + 30 * dy), 255)
+    return canvas > 127
 
 
 def _fractal(rng: np.random.Generator, width: int, height: int, smoothness: float) -> Floats:

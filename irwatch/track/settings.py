@@ -8,9 +8,10 @@ class TrackerSettings:
     min_score: float = 0.1  # Weaker detections are not even considered.
     start_score: float = 0.4  # A weaker detection may extend a track, but not start one.
     # A detection with this score leaves a track's evidence as it is.
-    neutral_moving: float = 0.5
-    neutral_at_rest: float = 0.85
-    travel: float = 4.0  # How many pixels from its first place a target counts as having moved.
+    neutral_moving: float = 0.6
+    neutral_at_rest: float = 0.92
+    trust: float = 1.0  # The log-odds that are added to each detection of a confirmed track.
+    travel: float = 3.0  # How many pixels from its first place a target counts as having moved.
     miss_cost: float = 1.0
     confirm_evidence: float = 5.0
     max_evidence: float = 20.0
@@ -22,4 +23,4 @@ class TrackerSettings:
     gate: float = 14.0  # The squared Mahalanobis distance that 99.9% of true matches stay under.
     jump: float = 50.0  # How far, in pixels, a jolt of the camera may throw a track.
     class_memory: int = 200  # Frames.
-    class_looks: float = 1.5  # A long track's class is as sure as from this many separate looks.
+    class_sharpness: float = 0.75  # Below 1, since the network is too sure on new cameras.

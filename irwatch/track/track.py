@@ -81,15 +81,14 @@ class Track(Motion):
         self.evidence = min(max(0, evidence), settings.max_evidence)
 
     def class_probabilities(self, settings: TrackerSettings) -> list[float]:
-        """Looks at one target err together, so however many there are, they count as only a few."""
-        looks = settings.class_looks * self.hits / (self.hits + settings.class_looks - 1)
-        odds = [math.exp(looks * each) for each in self.classes]
+        """Looks at one target err together, so they are averaged, and not multiplied."""
+        odds = [math.exp(settings.class_sharpness * each) for each in self.classes]
         return [each / sum(odds) for each in odds]
 
     def _weigh(self, score: float, settings: TrackerSettings) -> float:
         """Clutter fools the detector in every frame alike, so what never moved needs more."""
         neutral = settings.neutral_moving if self.has_moved else settings.neutral_at_rest
-        return logit(score) - logit(neutral)
+        return logit(score) - logit(neutral) + settings.trust * bool(self.track_id)
 
 
 def _logarithms(probabilities: list[float]) -> list[float]:

@@ -23,7 +23,7 @@ from irwatch.labels import (
     read_yolo,
     yolo_labels_of,
 )
-from irwatch.nuc.motion import measure_shift, texture_of, thumbnail_of
+from irwatch.nuc.motion import Reference, texture_of, thumbnail_of
 from irwatch.progress import with_progress
 from irwatch.sources.images import IMAGE_SUFFIXES, is_image, read_image
 from irwatch.sources.source import open_source
@@ -122,7 +122,7 @@ def load_examples(root: Path, data_set: DataSet, prepare: Prepare) -> list[Examp
             if data_set.sequence or data_set.kind == "mot":
                 texture = texture_of(thumbnail_of(pixels))
                 if before is not None and before.shape == texture.shape:
-                    shift = np.array(measure_shift(before, texture) or (0, 0))
+                    shift = np.array(Reference(before).shift_of(texture) or (0, 0))
                     examples[-1].shift = shift * pixels.shape[::-1] / texture.shape[::-1]
                 before = texture
         return examples

@@ -132,7 +132,7 @@ class Detection(_message.Message):
     coasting: _builtins.bool
     """The target was not seen in this frame, and the box is a prediction."""
     label_confidence: _builtins.float
-    """The probability of the likeliest class. Below 0.5 the label is "unknown"."""
+    """The probability of the likeliest class. Below 0.4 the label is "unknown"."""
     @_builtins.property
     def box(self) -> Global___Box: ...
     @_builtins.property

@@ -56,13 +56,14 @@ class DetectStage(Stage[Watching]):
                 for each in batch:
                     self._detect([each])
             return
-        for ((_, camera, letter), _), (found, picture) in zip(batch, sightings, strict=True):
+        for (work, _), (found, picture) in zip(batch, sightings, strict=True):
+            _, camera, letter = work
             frame, letter.data = letter.envelope.frame, b""
             frame.boxes.extend(found.boxes.ravel().tolist())
             frame.scores.extend(found.scores.tolist())
             frame.classes.extend(found.class_probabilities.ravel().tolist())
             if picture is not None:
-                camera.memory.keep(picture, frame.index, (frame.offset_x, frame.offset_y))
+                camera.memory.keep(picture, work.number, (frame.offset_x, frame.offset_y))
                 camera.shelf.put(frame.index, camera.memory.save_newest())
 
 
@@ -70,4 +71,4 @@ def _view_of(work: Work[Watching]) -> View:
     frame = work.letter.envelope.frame
     bias = np.array(frame.bias[:], np.float32).reshape(ORDERS, ORDERS) if frame.bias else None
     offset = (frame.offset_x, frame.offset_y)
-    return work.state.memory.view(work.letter.pixels, frame.index, offset, bias)
+    return work.state.memory.view(work.letter.pixels, work.number, offset, bias)

@@ -54,7 +54,7 @@ class NucStage(Stage[Correcting]):
             *camera.shelf.take()[-1:],
         )
         corrected = camera.nuc.process(
-            letter.pixels, frame.index, not lease.detector_subtracts_bias
+            letter.pixels, work.number, not lease.detector_subtracts_bias
         )
         letter.pixels, frame.blind = corrected.pixels, corrected.blind
         frame.offset_x, frame.offset_y = corrected.offset

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from irwatch.detect.peaks import boxes_at, local_peaks
-from irwatch.models.base import CentreHead, WholePictureModel, padded_to
+from irwatch.detect.peaks import boxes_at
+from irwatch.models.base import CentreHead, WholePictureModel, padded_to, peaks_of
 from irwatch.models.sodmamba.blocks import DFPM, SPPF, Downsample, ODSSBlock, SimpleStem, unit
 from irwatch.models.sodmamba.enhance import ENHANCEMENTS
 from irwatch.models.sodmamba.masks import MaskHead, paste_masks
@@ -81,10 +81,7 @@ class SodMamba(WholePictureModel):
         planes = torch.from_numpy(self.enhance(pixels)).to(self.device)
         pictures = padded_to(planes[None].permute(0, 3, 1, 2), STRIDES[-1])
         maps, features = self(pictures)
-        peaks = [
-            local_peaks(each[0].cpu().numpy(), n, min_score)
-            for each, n in zip(maps, STRIDES, strict=True)
-        ]
+        peaks = [peaks_of(each[0], n, min_score) for each, n in zip(maps, STRIDES, strict=True)]
         found = boxes_at(np.vstack(peaks), pixels.shape)[:MAX_TARGETS]
         if not len(found):
             return dataclasses.replace(found, masks=np.empty((0, *pixels.shape), np.bool_))

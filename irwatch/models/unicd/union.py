@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from irwatch.detect.layout import STRIDE
-from irwatch.detect.peaks import boxes_at, local_peaks
-from irwatch.models.base import WholePictureModel, padded_to
+from irwatch.detect.peaks import boxes_at
+from irwatch.models.base import WholePictureModel, padded_to, peaks_of
 from irwatch.models.unicd.bias_net import BiasNet, downsample
 from irwatch.models.unicd.detector import STRIDES, MultiScaleDetector
 from irwatch.nuc.field import bias_field, bias_weights
@@ -48,7 +48,7 @@ class UniCD(WholePictureModel):
         picture = self._tensor(pixels)
         standard = padded_to(standardise(picture, downsample(picture)), STRIDES[-1])
         maps = self.detector.maps(self.detector.backbone(standard))
-        return boxes_at(local_peaks(maps[0].cpu().numpy(), STRIDE, min_score), pixels.shape)
+        return boxes_at(peaks_of(maps[0], STRIDE, min_score), pixels.shape)
 
     def _tensor(self, pixels: Pixels | Floats) -> Tensor:
         return torch.from_numpy(pixels.astype(np.float32)).to(self.device)[None, None]
