@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PROTOC := PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
+DATA ?= ../shared/data
 
-.PHONY: setup demo test lint proto
+.PHONY: setup demo test lint proto benchmark accuracy ablations
 
 setup: .venv/installed
 	@scripts/need redis-server
@@ -17,6 +18,7 @@ demo: setup
 
 test: setup
 	@scripts/need strace
+	@scripts/need ip
 	$(BIN)/pytest
 
 lint: setup
@@ -30,3 +32,23 @@ lint: setup
 proto:
 	$(PROTOC) --python_out=. --mypy_out=quiet:. proto/irwatch/v1/*.proto
 	$(PROTOC) --grpc_python_out=. --mypy_grpc_out=quiet:. proto/irwatch/v1/service.proto
+
+.venv-peer/installed: benchmarks/peer-requirements.txt
+	$(PYTHON) -m venv .venv-peer
+	.venv-peer/bin/pip install --quiet --requirement $<
+	touch $@
+
+benchmark: setup .venv-peer/installed
+	$(BIN)/python -m benchmarks.throughput
+
+accuracy: setup .venv-peer/installed
+	$(BIN)/python -m benchmarks.accuracy $(DATA)
+
+ablations: setup
+	$(BIN)/irwatch train $(DATA) --recipe unicd --out runs/unicd
+	$(BIN)/irwatch train $(DATA) --recipe benchmarks/recipes/no-tebs.yaml --out runs/no-tebs \
+	  --start-from runs/unicd/stage-1.safetensors
+	for each in none clahe robust; do \
+	  sed "s/enhancement: robust/enhancement: $$each/" benchmarks/recipes/enhancement.yaml > runs/$$each.yaml \
+	  && $(BIN)/irwatch train $(DATA) --recipe runs/$$each.yaml --out runs/$$each || exit; \
+	done

@@ -18,6 +18,7 @@ from benchmarks.harness import (
     LocalCluster,
     Recorder,
     Service,
+    freeze_family,
     kill_family,
     make_clip,
     report,
@@ -77,7 +78,7 @@ def recovery(folder: Path) -> None:
         for name in names:
             head.client.add_camera(name, f"sim:3?{SMALL}", realtime=True)
 
-        def silence_after(kill: Callable[[], None]) -> float:
+        def silence_after(kill: Callable[[], object]) -> float:
             time.sleep(2)
             first = len(recorder.results) - 20
             kill()
@@ -103,7 +104,8 @@ def recovery(folder: Path) -> None:
             stage: silence_after(psutil.Process(head.worker(stage, "0").pid).kill)
             for stage in STAGES
         }
-        report(**seconds, node=silence_after(lambda: kill_family(node)))
+        report(**seconds, node=silence_after(lambda: freeze_family(node)))
+        kill_family(node)
 
 
 def overload(folder: Path) -> None:

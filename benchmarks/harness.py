@@ -2,14 +2,18 @@
 
 import contextlib
 import json
+import multiprocessing
+import os
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Self, TypeVar
 
+import cv2
 import psutil
 
 from irwatch.client import Client
@@ -46,6 +50,15 @@ def make_clip(path: Path, source: str, options: dict[str, str] = TWO_MEGABITS) -
         for position, pixels in scene.pictures():
             write(position.elapsed_ns, pixels)
     return path
+
+
+def run_parts(parts: Sequence[Callable[[Path], None]], data: str, *names: str) -> None:
+    """All of them or those named, with a process for each core."""
+    chosen = [part for part in parts if part.__name__ in names or not names]
+    cores, context = len(os.sched_getaffinity(0)), multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(cores, context, cv2.setNumThreads, (1,)) as pool:
+        for job in [pool.submit(part, Path(data)) for part in chosen]:
+            job.result()
 
 
 def report(**figures: object) -> None:
@@ -236,11 +249,17 @@ class LocalCluster(contextlib.ExitStack):
         )
 
 
-def kill_family(command: Command) -> None:
-    """As a pulled plug would: nothing gets to say goodbye."""
+def freeze_family(command: Command) -> list[psutil.Process]:
+    """As a pulled plug would: its connections just fall silent."""
     family = command.family()
-    for signal in (psutil.Process.suspend, psutil.Process.kill):
-        for process in family:
-            with contextlib.suppress(psutil.Error):
-                signal(process)
+    for process in family:
+        with contextlib.suppress(psutil.Error):
+            process.suspend()
+    return family
+
+
+def kill_family(command: Command) -> None:
+    for process in freeze_family(command):
+        with contextlib.suppress(psutil.Error):
+            process.kill()
     command.process.wait()

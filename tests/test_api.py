@@ -22,6 +22,9 @@ from benchmarks.harness import IRWATCH, Command, Recorder, Service, make_clip, w
 from irwatch.client import Client, Filter, TimeRange, frame_message
 from irwatch.client.feeds import FileFeed
 from irwatch.errors import BadInputError, DuplicateError, ForbiddenError, LimitError, NotFoundError
+from irwatch.nuc.calibration import calibrate
+from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.sources.images import write_image
 from irwatch.sources.source import open_source
 from irwatch.sources.timeline import timed
 from irwatch.v1 import service_pb2 as api
@@ -374,3 +377,18 @@ def test_bad_requests_get_their_status(service, client, clip):
 def test_the_client_imports_neither_ray_nor_torch():
     code = "import sys, irwatch.client; print({'ray', 'torch', 'redis', 'cv2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_camera_has_its_own_calibration(service, client):
+    noise = np.random.default_rng(0).integers(0, 4000, (128, 160), np.uint16)
+    scene = Scene(SceneSettings(seed=3, width=160, height=128, drones=1, deep=True))
+    for index in range(10):
+        write_image(service.folder / "raw" / f"{index}.png", scene.render(index) + noise)
+    calibrate([noise + 7000], [noise + 8000]).save(service.folder / "raw.nuc")
+    with pytest.raises(BadInputError, match="calibration is for 160x128"):
+        client.add_camera("raw", "sim:0", calibration="raw.nuc")
+    with pytest.raises(ForbiddenError):
+        client.add_camera("raw", "raw", calibration="../raw.nuc")
+    client.add_camera("raw", "raw", calibration="raw.nuc")
+    await_finished(service, "raw")
+    assert [each.detection_count for each in client.tracks(Filter(camera_ids=["raw"]))] == [8]

@@ -6,14 +6,23 @@ from pathlib import Path
 
 import pytest
 import redis
+import torch
 
-from benchmarks.harness import LocalCluster, Recorder, kill_family, make_clip, wait_for
+from benchmarks.harness import LocalCluster, Recorder, Service, kill_family, make_clip, wait_for
 from irwatch.client import Filter
 from irwatch.config import read_yaml
-from tests.support import SMALL, assert_books_balance, await_progress, isolated
+from tests.support import (
+    SMALL,
+    assert_books_balance,
+    await_finished,
+    await_progress,
+    irwatch,
+    isolated,
+)
 from workers.children import spawn
 from workers.connection import connect
 
+HAS_GPU = torch.cuda.is_available()
 NAMES = [f"camera-{number}" for number in range(6)]
 
 
@@ -122,3 +131,25 @@ def test_separate_hosts_with_tls_survive_a_partition(tmp_path):
         run("ip", "link", "set", "cable2", "master", "switch")
         await_spread(head, [2, 2, 2])
         assert_nothing_broke(head, recorder)
+
+
+def test_declared_gpus_get_their_workers_and_a_missing_one_is_an_error(tmp_path):
+    with Service(tmp_path, "--cpus", 1, "--gpus", 1) as service:
+        devices = [w.device for w in service.client.status().workers if w.stage == "detect"]
+    # One core alone would have one worker. Status tells where each really runs.
+    assert [device.split()[0] for device in devices] == ["cuda" if HAS_GPU else "cpu"] * 2
+    if not HAS_GPU:
+        run = irwatch("serve", "--data-dir", tmp_path, "--port", 0, "--cpus", 1, "--device", "cuda")
+        assert run.returncode == 1
+        assert "a GPU was asked for" in run.stderr.splitlines()[-1]
+
+
+def test_existing_redis_servers_and_the_papers_models(tmp_path, ledger):
+    url = f"unix://{ledger.redis.get_connection_kwargs()['path']}"
+    options = ("--redis-url", url, "--frame-redis-url", f"{url}?db=1", "--cpus", 1)
+    with Service(tmp_path, *options, "--nuc", "unicd", "--model", "sodmamba") as service:
+        service.client.add_camera("north", f"sim:3?{SMALL}&drones=1&size=14&frames=20")
+        await_finished(service, "north")
+        assert len(list(service.client.tracks())) == 1
+        assert not any("redis" in process.name() for process in service.family())
+    assert [record.done for record in ledger.cameras()] == [20]

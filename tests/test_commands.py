@@ -81,7 +81,9 @@ def test_detect_gives_no_track_id(labelled):
     assert [(frame["camera_id"], frame["frame_index"]) for frame in frames] == [
         (str(n), 0) for n in range(0, 120, 20)
     ]
-    assert [set(each) for each in frames[0]["detections"]] == [{"label", "score", "box"}] * 2
+    assert [set(each) for each in frames[0]["detections"]] == [
+        {"label", "label_confidence", "score", "box"}
+    ] * 2
     assert_one_line(irwatch("detect", labelled / "clip.txt"), "clip.txt: not a PNG")
 
 
@@ -114,30 +116,37 @@ def test_eval_scores_stills_and_clips(labelled):
     assert clip["precision"] == 1
 
 
-def test_train_resume_export_and_use(tmp_path, labelled):
-    (tmp_path / "recipe.yaml").write_text(
-        "proposer: {steps: 3, batch_size: 4, learning_rate: 0.00001}\n"
-        "verifier: {steps: 3, batch_size: 16, learning_rate: 0.00001}\n"
-        "sets: [{kind: coco, files: annotations/*.json}, {kind: mot, files: '*.mp4', every: 30}]"
-    )
+def test_fine_tune_export_and_use(tmp_path, labelled):
     model = tmp_path / "model"
-    train = (
-        "train",
-        labelled,
-        "--recipe",
-        tmp_path / "recipe.yaml",
-        "--out",
-        model,
-        "--start-from",
-        "default",
-    )
-    assert irwatch(*train).returncode == 0
-    assert_one_line(irwatch(*train), "exists")
-    (model / "model.safetensors").unlink()
-    (model / "verifier.checkpoint.safetensors").unlink()
-    assert "proposer: resuming from step 3" in irwatch(*train).stderr
+    train = ("train", labelled, "--out", model, "--start-from", "default", "--steps", 3)
+    run = irwatch(*train)
+    assert "clip.mp4 (mot), annotations/instances_train.json (coco)" in run.stderr
+    assert_one_line(irwatch(*train[:4], "--recipe", "nothing"), "nothing does not exist")
     assert irwatch("export", model, labelled / "train").returncode == 0
-    assert (
-        len(json_lines("detect", labelled / "train" / "0.png", "--model", model)[0]["detections"])
-        == 2
+    [frame] = json_lines("detect", labelled / "train" / "0.png", "--model", model)
+    assert len(frame["detections"]) == 2
+
+
+def test_pairs_are_made_and_their_correction_is_scored(tmp_path):
+    write_image(tmp_path / "clean" / "a.jpg", Scene(SceneSettings(bias=0, drones=0)).render(0))
+    assert irwatch("degrade", tmp_path / "clean", tmp_path / "biased").returncode == 0
+    assert read_image(tmp_path / "biased" / "a.png").dtype == np.uint16
+    assert_one_line(irwatch("degrade", tmp_path / "clean", tmp_path / "biased"), "exists")
+    [row] = json_lines("eval", "--backgrounds", tmp_path / "clean", "--bias", 0.27)
+    assert row["psnr"] > row["psnr_before"] + 5
+
+
+def test_calibrate_and_correct(tmp_path):
+    offsets = np.random.default_rng(0).integers(0, 99, (40, 50), np.uint16)
+    for name, level in (("cold", 1000), ("hot", 2000), ("warm", 1500)):
+        write_image(tmp_path / f"{name}.png", offsets + level)
+    assert irwatch("calibrate", "cold.png", "hot.png", "camera.nuc", cwd=tmp_path).returncode == 0
+    assert_one_line(
+        irwatch("calibrate", "cold.png", "hot.png", "camera.nuc", cwd=tmp_path), "exists"
+    )
+    irwatch("correct", "warm.png", "even.png", "--nuc", "camera.nuc", cwd=tmp_path)
+    assert np.ptp(read_image(tmp_path / "even.png")) == 0
+    assert_one_line(
+        irwatch("correct", "warm.png", "x.png", "--nuc", "hot.png", cwd=tmp_path),
+        "not a calibration",
     )

@@ -5,18 +5,24 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from irwatch.detect.weights import load_networks
 
+from benchmarks.gpu import disagreement
 from irwatch.defaults import Device
+from irwatch.detect import device_steps
 from irwatch.detect.detector import open_detector
 from irwatch.detect.device_pass import DevicePass
-from irwatch.detect.layout import to_cells
+from irwatch.detect.layout import BORDER, pair_up, to_cells
+from irwatch.detect.memory import Sighting, View
 from irwatch.detect.verify import close_ups
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.evaluation.matching import centres_inside
 from irwatch.models.store import find_weights
-from irwatch.nuc.correctors import CubicCorrector
+from irwatch.models.weights import load_model
+from irwatch.nuc.field import ORDERS
+from irwatch.pipeline import Pipeline
 from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.sources.timeline import timed
+from irwatch.types import Detections, boxes_of
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 SCENES = [
@@ -47,44 +53,51 @@ def test_boxes_lie_inside_any_picture(pipeline, height, width, kind):
     assert (boxes[:, :2] + boxes[:, 2:] <= (width + 0.01, height + 0.01)).all()
 
 
-def test_cells_equal_torch_pixel_unshuffle():
-    picture = np.random.default_rng(0).integers(0, 255, (32, 48), np.uint8)
-    expected = torch.nn.functional.pixel_unshuffle(torch.from_numpy(picture)[None], 4)
-    assert np.array_equal(to_cells(picture), expected.permute(1, 2, 0))
-
-
-@given(st.integers(0, 59), st.integers(0, 39), st.integers(1, 4))
-def test_a_close_up_samples_the_picture_and_pads_beyond_it(x, y, step):
-    picture = np.random.default_rng(0).integers(0, 255, (40, 60), np.uint8)
-    x, y = x - 24 * step, y - 24 * step
-    expected = np.pad(picture, 300, constant_values=128)[300 + y :: step, 300 + x :: step][:48, :48]
-    assert np.array_equal(
-        close_ups(picture, np.array([[x, y]]), np.array([step]))[0, ..., 0], expected
-    )
+@given(st.integers(0, 59), st.integers(0, 39), st.integers(1, 170), st.integers(-70, 70))
+def test_both_engines_cut_the_same_cells_and_close_ups(x, y, size, shift):
+    now, then = np.random.default_rng(0).integers(1, 255, (2, 40, 60), np.uint8)
+    pair = pair_up(now, then, (shift, -3))
+    inner = pair[:, BORDER : BORDER + 40, BORDER : BORDER + 60]
+    assert np.array_equal(inner[1], np.pad(then, 70)[73:113, 70 - shift : 130 - shift])
+    pairs = torch.from_numpy(inner)[None]
+    assert np.array_equal(to_cells(pair), device_steps.to_cells(pairs)[0])
+    found = Detections(boxes_of([x - size / 2, y - 1, size, 2]), np.ones(1, np.float32))
+    windows = device_steps.close_ups(pairs, torch.tensor([0]), torch.tensor([[x, y, size, 2.0]]))[0]
+    assert np.array_equal(close_ups(pair, found), windows)
 
 
 @pytest.mark.parametrize("device", [Device.TORCH, pytest.param(Device.CUDA, marks=needs_gpu)])
 def test_the_torch_engine_agrees_with_the_cpu_runtime(pipeline, device):
-    pictures = [Scene(each).render(index) for each in SCENES for index in (0, 50)]
-    biases = [CubicCorrector().estimate(pixels, 0) for pixels in pictures]
-    assert any(bias.any() for bias in biases)
-    batch = open_detector("default", device).detect(pictures, 0.5, biases)
-    for pixels, found in zip(pictures, batch, strict=True):
-        expected = pipeline.detect(pixels, 0.5)
-        assert len(found) == len(expected) > 0
-        nearest = np.abs(found.boxes - expected.boxes[:, None]).max(axis=2)
-        assert nearest.min(axis=1).max() < 1
-        assert found.scores[nearest.argmin(axis=1)] == pytest.approx(expected.scores, abs=0.08)
+    def watch(engine):
+        for scene in map(Scene, SCENES):
+            frames = [
+                (None, scene.render(index))
+                for index in range(10 if scene.settings.drones < 9 else 1)
+            ]
+            yield from (Sighting(found) for *_, found in engine.watch(timed(frames)))
+
+    box, score, count = disagreement(list(watch(pipeline)), list(watch(Pipeline(device=device))))
+    assert count > 90
+    assert box < 1.5
+    assert score < 0.15
+
+
+def test_a_mixed_batch_gives_what_its_frames_give_alone():
+    detector = open_detector("default", Device.TORCH)
+    views = [View(Scene(SCENES[n % 2 + 1]).render(9 * n)[:200, :300]) for n in range(18)]
+    alone = [detector.detect([view], 0.3)[0] for view in views]
+    box, score, count = disagreement(detector.detect(views, 0.3), alone)
+    assert count > 9
+    assert max(box, score) < 1e-3
 
 
 def test_the_device_pass_never_reads_a_value_back():
     """A CUDA graph allows no such read, and neither does the meta device."""
-    run = DevicePass(load_networks(find_weights("default")).to("meta"), (201, 333), 8)
-    rows = run(
-        torch.empty((4, 201, 333), dtype=torch.int16, device="meta"),
-        torch.empty((4, 4, 4), device="meta"),
-    )
-    assert rows.shape == (4, 8, 11)
+    run = DevicePass(load_model(find_weights("default"), "meta"), (201, 333), 8)
+    with torch.device("meta"):
+        pixels, shifts = torch.empty((4, 201, 333), dtype=torch.int16), torch.empty((4, 2)).long()
+        rows, _ = run(pixels, torch.empty((4, ORDERS, ORDERS)), pixels.byte(), shifts)
+    assert rows.shape == (4, 8, 15)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")

@@ -182,11 +182,12 @@ def test_a_frame_that_always_crashes_or_fails_is_dropped_alone(service):
 def test_overload_keeps_queues_bounded_and_shares_the_drops(service):
     recorder = Recorder(service.client)
     names = [f"flood-{number}" for number in range(6)]
+    make_clip(service.folder / "fast.mp4", "sim:0?fps=100&frames=50")
     for name in names:
-        service.client.add_camera(name, "sim:0?fps=300", realtime=True)
+        service.client.add_camera(name, "fast.mp4", realtime=True, loop=True)
     await_progress(service, *names, frames=20)
     before = service.client.cameras()
-    await_progress(service, *names, frames=100)
+    await_progress(service, *names, frames=50)
     status = service.client.status()
     assert all(worker.backlog <= 8 * len(names) + 10 for worker in status.workers)
     done = [

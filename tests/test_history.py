@@ -18,7 +18,7 @@ from orchestrator.settings import Retention
 
 
 def result(camera, index, scores=(0.9,), track=""):
-    detections = [make_detection((1, 2, 3, 4), score) for score in scores]
+    detections = [make_detection((1, 2, 3, 4), score, [1]) for score in scores]
     for number, detection in enumerate(detections):
         detection.track_id = f"{camera}{track}{number}"
         detection.velocity.x = 5

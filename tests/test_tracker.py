@@ -3,17 +3,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from irwatch.labels import boxes_of
 from irwatch.track.kalman import Motion
 from irwatch.track.tracker import Tracker
-from irwatch.types import Detections
+from irwatch.types import Detections, boxes_of
 
 FRAME = 40_000_000
 
 
-def seen(*points, score=0.9):
+def seen(*points, score=0.99, classes=(1, 0, 0, 0)):
     return Detections(
-        boxes_of([(x - 2, y - 2, 4, 4) for x, y in points]), np.full(len(points), score, np.float32)
+        boxes_of([(x - 2, y - 2, 4, 4) for x, y in points]),
+        np.full(len(points), score, np.float32),
+        np.tile(np.float32(classes), (len(points), 1)),
     )
 
 
@@ -93,6 +94,48 @@ def test_a_jolt_or_an_outage_does_not_break_a_track():
     ]
     assert all(len(frame) == 1 for frame in frames[2:])
     assert len(identities(frames)) == 1
+
+
+def test_a_doubtful_target_counts_only_if_it_moves_against_the_scene():
+    def run(place, offset):
+        tracker = Tracker()
+        return identities(
+            tracker.update(seen((place * n, 9), score=0.8), n * FRAME, (offset * n, 0))
+            for n in range(50)
+        )
+
+    assert not run(place=0, offset=0)
+    assert not run(place=2, offset=2)
+    assert len(run(place=2, offset=0)) == len(run(place=0, offset=2)) == 1
+
+
+def test_a_fast_pan_does_not_break_a_track():
+    tracker, offsets = Tracker(), [0] * 20 + [120, 240, 360, 480] + [480] * 10
+    frames = [tracker.update(seen((50 + x, 9)), n * FRAME, (x, 0)) for n, x in enumerate(offsets)]
+    assert not any(frame[0].coasting for frame in frames[2:])
+    assert len(identities(frames)) == 1
+
+
+def test_a_track_does_not_coast_out_of_the_picture():
+    tracker = Tracker()
+    frames = [
+        tracker.update(seen((5 * n, 9)) if n < 20 else seen(), n * FRAME, shape=(50, 98))
+        for n in range(22)
+    ]
+    assert [len(frame) for frame in frames[19:]] == [1, 0, 0]
+
+
+def test_the_class_rests_on_the_whole_track():
+    tracker, bird, drone = Tracker(), (0.1, 0.8, 0.05, 0.05), (0.8, 0.1, 0.05, 0.05)
+    frames = [
+        tracker.update(seen((n, 9), classes=drone if n % 4 == 3 else bird), n * FRAME)
+        for n in range(40)
+    ]
+    assert {frame[0].label for frame in frames[2:]} == {"bird"}
+    assert 0.5 < frames[-1][0].label_confidence < 0.8
+    tracker = Tracker()
+    *_, [last] = (tracker.update(seen((9, 9), classes=[0.25] * 4), n * FRAME) for n in range(9))
+    assert last.label == "unknown"
 
 
 points = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), max_size=3)

@@ -1,96 +1,116 @@
 import numpy as np
 import pytest
 import torch
-from irwatch.detect.network import Proposer
-from irwatch.training.step import make_targets, proposal_loss, train_step
 
-from irwatch.detect.contrast import clutter_level, detail_of
-from irwatch.detect.peaks import pick_peaks
-from irwatch.errors import BadInputError
-from irwatch.evaluation.clips import match_clip, score_clips
-from irwatch.evaluation.stills import score_stills
-from irwatch.labels import Label, boxes_of, read_mot
-from irwatch.results import make_detection, make_result
-from irwatch.training.augment import Augmenter
-from irwatch.training.data import Example
-from irwatch.types import Detections, centres_of
+from irwatch.detect.peaks import boxes_at, local_peaks
+from irwatch.errors import DuplicateError
+from irwatch.models.store import SHIPPED
+from irwatch.models.weights import load_model
+from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.sources.images import write_image
+from irwatch.training import trainer
+from irwatch.training.checkpoint import Checkpoint
+from irwatch.training.library import Dice, Example, Library, Targets
+from irwatch.training.losses import centre_loss
+from irwatch.training.plan import plan_training
+from irwatch.training.recipe import read_recipe
+from irwatch.training.step import Stepper
+from irwatch.types import boxes_of
+from tests.support import ROOT
+
+CPU = torch.device("cpu")
+DEVICES = [
+    "cpu",
+    pytest.param(
+        "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+    ),
+]
 
 
-def test_the_targets_decode_to_their_boxes():
-    boxes = boxes_of([(10.5, 20, 3, 2), (60, 70.25, 41, 17)])
-    targets = make_targets([boxes], [[True, True]], 128)
-    maps = torch.full((32 * 32, 5), -9.0)
-    maps[targets.cell] = torch.cat([torch.full((len(targets.cell), 1), 9.0), targets.box], 1)
-    assert pick_peaks(maps.view(32, 32, 5).numpy(), (128, 128), 0.5).boxes == pytest.approx(
-        boxes, abs=1e-3
-    )
-    assert proposal_loss(maps.view(1, 32, 32, 5), targets) < 1e-3
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Simulated stills with YOLO labels."""
+    folder, scene = tmp_path_factory.mktemp("yolo"), Scene(SceneSettings(width=160, height=128))
+    for index in range(0, 100, 25):
+        write_image(folder / f"{index}.png", scene.render(index))
+        rows = [np.r_[0, box[:2] + box[2:] / 2, box[2:]] for box in scene.truth(index)]
+        np.savetxt(folder / f"{index}.txt", rows / np.array([1, 160, 128, 160, 128]))
+    return folder
 
 
-def test_a_step_learns():
+@pytest.mark.parametrize("device", DEVICES)
+def test_maps_trained_on_targets_decode_to_their_boxes(device):
+    boxes = boxes_of([(10.5, 20, 3, 2), (20, 35.25, 41, 17)])
+    yes = torch.ones((1, 2), dtype=torch.bool, device=device)
+    middles = torch.tensor(np.c_[boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 2:]], device=device)
+    targets = Targets(middles[None], yes.long(), yes, yes)
+    learner = torch.nn.ParameterList([torch.zeros((1, 16, 16, 5), device=device)])
+    step = Stepper(learner, lambda _: {"loss": centre_loss(learner[0], targets, 4)})
+    for rate in np.geomspace(0.3, 0.002, 200):
+        step(rate, 0)
+    found = boxes_at(local_peaks(learner[0][0].detach().cpu().numpy(), 4, 0.5), (64, 64)).boxes
+    assert found[found[:, 0].argsort()] == pytest.approx(boxes, abs=0.2)
+
+
+def test_boxes_stay_on_their_target_in_zoomed_and_mirrored_crops():
+    planes = np.zeros((300, 260, 1), np.float16)
+    planes[140:150, 120:136] = 1
+    other = Example(np.ones((9, 7, 1), np.float16), boxes_of([]), np.zeros(0, int), weight=0)
+    library = Library([other, Example(planes, boxes_of([120, 140, 16, 10]), np.zeros(1, int))], CPU)
     torch.manual_seed(0)
-    network, cells = Proposer((16, 16, 16)), torch.randint(0, 255, (2, 8, 8, 16), dtype=torch.uint8)
-    optimiser = torch.optim.Adam(network.parameters(), 0.01)
-    targets = make_targets([boxes_of([9, 9, 6, 4]), boxes_of([])], [[True], []], 32)
-    losses = [
-        train_step(network, optimiser, cells, lambda maps: proposal_loss(maps, targets))
-        for _ in range(30)
-    ]
-    assert losses[-1] < losses[0] / 3
+    dice = Dice(20, CPU)
+    pictures = library.draw(dice)
+    focus = library.focus(pictures, dice, on_target=1)
+    frames = library.frames(pictures, focus, dice.log_uniform(0.6, 1.4), 96, dice)
+    crops, boxes = library.cut(frames, 96, 96)[0][:, 0], library.targets(frames, 96).boxes[:, 0]
+    mass, places = crops.sum((1, 2)), torch.arange(96) + 0.5
+    centres = torch.stack([crops.sum(1) @ places, crops.sum(2) @ places], 1) / mass[:, None]
+    assert (centres - boxes[:, :2]).abs().max() < 0.25
+    assert mass.numpy() == pytest.approx(boxes[:, 2:].prod(1).numpy(), rel=0.1)
 
 
-@pytest.mark.parametrize("width", [10, 70])
-def test_augmented_boxes_stay_on_their_target(width):
-    pixels = np.zeros((300, 300), np.uint8)
-    pixels[140:150, 120 : 120 + width] = 200
-    detail = detail_of(pixels)
-    example = Example(detail, clutter_level(detail) * 4, boxes_of([120, 140, width, 10]), True)
-    augmenter, errors = Augmenter(np.random.default_rng(0)), []
-    for _ in range(60):
-        crop = augmenter.close_up(example, example.boxes[0], True)
-        size = np.abs(crop.picture - 128.0)
-        rows, columns = np.nonzero(size > 0.85 * np.sort(size, axis=None)[-10])
-        errors.append(
-            np.array([np.median(columns), np.median(rows)]) + 0.5 - centres_of(crop.boxes)[0]
-        )
-    assert np.median(np.abs(errors)) < 0.4
-
-
-def test_average_precision_of_a_known_ranking():
-    truth = boxes_of([10, 10, 8, 8])
-    wrong_first = Detections(
-        boxes_of([(50, 50, 8, 8), (10, 10, 8, 8)]), np.array([0.9, 0.8], np.float32)
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("name", ["default", "unicd", "sodmamba"])
+def test_each_architecture_trains_from_its_recipe(tmp_path, data, name, device):
+    recipe = plan_training(data, name, None, True).with_stages(steps=5, batch_size=2, crop=64)
+    model = load_model(trainer.train(recipe, data, tmp_path, device=device))
+    assert model.architecture == recipe.model.architecture
+    assert all(each.isfinite().all() for each in model.parameters())
+    assert (tmp_path / "curves.png").exists()
+    assert (
+        (tmp_path / "curves.csv")
+        .read_text()
+        .splitlines()[-1]
+        .startswith(f"{len(recipe.stages)},5,")
     )
-    figures = score_stills([(truth, wrong_first)])
-    assert (figures["ap50"], figures["recall"], figures["false_per_image"]) == (0.5, 1, 1)
-    assert score_stills([(truth, Detections())])["ap50"] == 0
 
 
-def test_clip_figures_of_a_known_run():
-    def frame(index, track_id, x):
-        detection = make_detection((x - 1, 14, 2, 2), 1)
-        detection.track_id = track_id
-        return make_result("", index, 0, [detection], False)
+def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path, data, monkeypatch):
+    recipe = plan_training(data, "unicd", None, True).with_stages(steps=4, batch_size=2, crop=64)
+    monkeypatch.setattr(trainer, "ROUND", 2)
+    unbroken = load_model(trainer.train(recipe, data, tmp_path / "a"))
+    save = Checkpoint.save
 
-    labels = {index: [Label(1, (10, 10, 10, 10))] for index in range(4)}
-    # 22 is just within the grown box, and 22.5 is not.
-    run = [frame(0, "a", 15), frame(1, "a", 22), frame(2, "a", 22.5), frame(3, "b", 15)]
-    figures = score_clips([match_clip(labels, run)])[-1]
-    assert figures == {
-        "frames": 4,
-        "recall": 0.75,
-        "precision": 0.75,
-        "mota": 0.25,
-        "idf1": 0.5,
-        "id_switches": 1,
-    }
+    def save_and_stop(checkpoint, step, *rest):
+        save(checkpoint, step, *rest)
+        if (checkpoint.stage, step) == (2, 2):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Checkpoint, "save", save_and_stop)
+    with pytest.raises(KeyboardInterrupt):
+        trainer.train(recipe, data, tmp_path / "b")
+    with pytest.raises(DuplicateError, match="another recipe"):
+        trainer.train(recipe.with_stages(steps=9), data, tmp_path / "b")
+    resumed = load_model(trainer.train(recipe, data, tmp_path / "b"))
+    torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
 
 
-def test_labels_as_people_save_them(tmp_path):
-    (tmp_path / "a.txt").write_bytes(
-        b"\xef\xbb\xbf1, 7, 1.5,2,3,4,1,1,1\r\n\r\n2.0,7,1,2,3,4,0,1,1\r\n"
-    )
-    assert read_mot(tmp_path / "a.mp4") == {0: [Label(7, (1.5, 2, 3, 4))]}
-    (tmp_path / "a.txt").write_text("1,1,1,1,1,1\n0,1,1,1,1,1\n")
-    with pytest.raises(BadInputError, match=r"a\.txt:2:"):
-        read_mot(tmp_path / "a.mp4")
+def test_the_shipped_recipes_describe_the_shipped_weights():
+    for recipe, weights in [
+        *((path, path.with_name("model.safetensors")) for path in SHIPPED.glob("*/recipe.yaml")),
+        (SHIPPED / "unicd/nuc.yaml", SHIPPED / "unicd/nuc.safetensors"),
+    ]:
+        model = load_model(weights)
+        expected = read_recipe(recipe).model.model_dump(mode="json")
+        assert model.options | {"architecture": model.architecture} == expected
+    assert all(read_recipe(path).sets for path in ROOT.glob("benchmarks/recipes/*.yaml"))

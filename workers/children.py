@@ -28,6 +28,7 @@ def on_parent_death(number: signal.Signals) -> None:
 def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
     """Linux kills the child when the calling *thread* ends, so call this from a lasting one."""
     parent = os.getpid()
+    options.setdefault("stdin", subprocess.DEVNULL)
 
     def die_with_parent() -> None:
         on_parent_death(signal.SIGKILL)
@@ -39,7 +40,7 @@ def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
         command,
         preexec_fn=die_with_parent,
         start_new_session=True,
-        **{"stdin": subprocess.DEVNULL} | options,
+        **options,
     )
 
 

@@ -59,11 +59,13 @@ class Client(contextlib.AbstractContextManager["Client"]):
         else:
             self._channel = grpc.insecure_channel(server, OPTIONS)
         self.stub = IrwatchServiceStub(self._channel)
+        self._closed = False
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
+        self._closed = True
         self._channel.close()
 
     def add_camera(
@@ -119,7 +121,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
     def subscribe(
         self, where: api.Filter | None = None, cursor: str = "", include_empty: bool = False
     ) -> Iterator[api.SubscribeResponse]:
-        """Results, camera events and gap notices, from now or from after `cursor`."""
+        """Results, camera events and gap notices, from now or from after `cursor`, until `close`."""
         request = api.SubscribeRequest(filter=where, cursor=cursor, include_empty=include_empty)
         patience = Patience(self._retry_seconds)
         while True:
@@ -131,6 +133,8 @@ class Client(contextlib.AbstractContextManager["Client"]):
                         request.cursor = response.cursor
                         yield response
             except UnavailableError as error:
+                if self._closed:
+                    return
                 patience.wait_or_raise(error)
             finally:
                 call.cancel()

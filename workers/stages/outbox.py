@@ -14,6 +14,9 @@ from workers.transport import MAX_WINDOW, Letter
 MAX_WINDOW_BYTES = 2**25
 # A live frame that has waited this long gives way to a newer one.
 MAX_WAIT_SECONDS = 0.2
+# Frames that take longer to their commit are queueing. Once several in a row have, a live camera
+# sends only one at a time, and only its newest.
+SLOW_SECONDS, SLOW_FRAMES = 0.12, 12
 # No commit for this long means that a letter was lost.
 STUCK_SECONDS = 30
 
@@ -30,7 +33,10 @@ class Outbox:
         self._send, self._window, self._live = send, window, live
         self._changed = threading.Condition()
         self._waiting: deque[tuple[float, Letter]] = deque()
-        self._in_flight: deque[int] = deque()
+        self._in_flight: deque[tuple[int, float]] = (
+            deque()
+        )  # Each one's index, and when it was sent.
+        self._slowness = 0
         self._read_until = 0
         self._progress = time.monotonic()
 
@@ -52,9 +58,10 @@ class Outbox:
 
     def committed(self, until: int) -> None:
         with self._changed:
-            while self._in_flight and self._in_flight[0] < until:
-                self._in_flight.popleft()
             self._progress = time.monotonic()
+            while self._in_flight and self._in_flight[0][0] < until:
+                slow = self._progress - self._in_flight.popleft()[1] > SLOW_SECONDS
+                self._slowness = min(max(0, self._slowness + (1 if slow else -1)), 2 * SLOW_FRAMES)
             self._send_what_fits()
             self._changed.notify()
 
@@ -75,6 +82,8 @@ class Outbox:
         if not waiting:
             return
         most = max(1, MAX_WINDOW_BYTES // len(waiting[-1][1].data))
+        if self._live and self._slowness > SLOW_FRAMES:
+            most = 1
         while len(waiting) > 1 and (len(waiting) > most or now - waiting[0][0] > MAX_WAIT_SECONDS):
             waiting.popleft()
         if not self._in_flight:
@@ -88,7 +97,7 @@ class Outbox:
                 break
             waiting.popleft()
             letter.envelope.frame.read_until = self._read_until
-            self._in_flight.append(letter.envelope.frame.index)
+            self._in_flight.append((letter.envelope.frame.index, now))
             letters.append(letter)
         if letters:
             self._send(letters)

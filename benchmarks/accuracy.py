@@ -1,0 +1,183 @@
+"""Every accuracy figure of the default model, with the default settings, on the CPU.
+
+    python -m benchmarks.accuracy DATA [PART...]
+
+DATA holds sidd, antiuav, halmstad and backgrounds, as docs/model.md describes them.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import PEER, ROOT, report, run_parts
+from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
+from irwatch.evaluation.fidelity import psnr
+from irwatch.evaluation.matching import centres_inside
+from irwatch.evaluation.run import evaluate, run_clips, run_stills
+from irwatch.labels import Label, LabelledStill, read_mot
+from irwatch.nuc.camera import CameraNuc
+from irwatch.nuc.methods import open_method
+from irwatch.pipeline import Pipeline
+from irwatch.plots import plot
+from irwatch.results import make_detection, make_result
+from irwatch.simulation.faults import Faults, FaultyCamera
+from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.sources.images import images_in, read_image
+from irwatch.sources.source import open_source
+from irwatch.sources.timeline import Picture, timed
+from irwatch.types import SECOND
+
+SCENES = ("city", "mountain", "sea", "sky")
+
+
+def sidd_labels(data: Path) -> list[Path]:
+    return [data / "sidd" / scene / "annotations/instances_val2017.json" for scene in SCENES]
+
+
+def drone_clips(data: Path) -> list[Path]:
+    return sorted([*data.glob("antiuav/test/*.avi"), *data.glob("halmstad/test/IR_DRONE_*.mp4")])
+
+
+def backgrounds(data: Path) -> list[LabelledStill]:
+    return [LabelledStill(path, []) for path in images_in(data / "backgrounds/test")]
+
+
+def report_clips(name: str, records: Sequence[ClipRecord]) -> None:
+    report(name=name, **score_clips(records)[-1])
+
+
+def stills(data: Path) -> None:
+    for row in evaluate(Pipeline(threads=1), sidd_labels(data), [data / "backgrounds/test"]):
+        report(**row | {"name": str(Path(str(row["name"])).relative_to(data))})
+
+
+def clips(data: Path) -> None:
+    pipeline, drones = Pipeline(threads=1), drone_clips(data)
+    others = sorted(set(data.glob("halmstad/test/*.mp4")) - set(drones))
+    records = dict(zip(drones + others, run_clips(pipeline, drones + others), strict=True))
+    report_clips("drone clips", [records[path] for path in drones])
+    for pattern in ("antiuav_*", "IR_DRONE*", "IR_[ABH]*", "IR_BIRD*", "IR_AIR*", "IR_HELI*", "*"):
+        report_clips(pattern, [each for path, each in records.items() if path.match(pattern)])
+    calls = [call for each in records.values() for call in each.calls if call[1] != "unknown"]
+    for low, high in ((0.4, 0.6), (0.6, 0.8), (0.8, 1)):
+        stated, right = np.array([(p, a == b) for a, b, p in calls if low <= p < high]).T
+        report(name="class confidence", stated=stated.mean(), right=right.mean(), frames=len(right))
+
+
+def faults(data: Path) -> None:
+    for each in (Faults(invert=True), Faults(bias=0.27), Faults(stripes=0.03)):
+        report_clips(
+            f"drone clips, {each}", run_clips(Pipeline(threads=1), drone_clips(data), each)
+        )
+
+
+def nuc(data: Path) -> None:
+    correct, pictures = Pipeline(threads=1).correct, backgrounds(data)
+    for k in (0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.27):
+        report(name="one frame", k=k, **run_stills(pictures, correct, None, Faults(k))[1])
+    figures = []
+    for seed, still in enumerate(pictures):
+        scene, camera = read_image(still.path), FaultyCamera(Faults(0.15), seed)
+        corrector = CameraNuc(open_method("default"))
+        for index in range(130):  # A window of 480x384 sweeps over the scene.
+            x, y = round(80 + 78 * np.sin(index / 20)), round(64 + 60 * np.sin(index / 13))
+            clean = scene[y : y + 384, x : x + 480]
+            corrected = corrector.process(camera(clean), index).pixels / camera.gain
+        figures.append(psnr(clean.astype(np.float32), corrected.astype(np.float32), 255))
+    report(name="after 130 frames of panning", k=0.15, psnr=np.mean(figures), least=min(figures))
+
+
+def simulated_clip(
+    scene: Scene, numbers: Sequence[int]
+) -> tuple[dict[int, list[Label]], Iterable[Picture]]:
+    labels = {
+        index: [Label(tuple(box), identity=n) for n, box in enumerate(scene.truth(number).tolist())]
+        for index, number in enumerate(numbers)
+    }
+    return labels, timed((round(n / scene.settings.fps * SECOND), scene.render(n)) for n in numbers)
+
+
+def simulated(_: Path) -> None:
+    tiny = SceneSettings(drones=1, size=3)
+    path = np.vstack([Scene(tiny).truth(number) for number in range(1000)])[:, :2]
+    pace = np.linalg.norm(np.diff(path, axis=0), axis=1).mean()
+    kept = np.flatnonzero(np.random.default_rng(0).random(1000) > 0.4).tolist()
+    cases: dict[str, tuple[SceneSettings, Sequence[int]]] = {
+        "3 px at 8 px a frame": (tiny.model_copy(update={"speed": 8 / pace}), range(500)),
+        "a 10-minute hover": (
+            SceneSettings(drones=1, speed=0, width=320, height=256),
+            range(15_000),
+        ),
+        "40% of frames dropped": (SceneSettings(drones=1, speed=2), kept),
+        "a swarm of 100": (SceneSettings(drones=100), range(250)),
+    }
+    for name, (settings, numbers) in cases.items():
+        labels, pictures = simulated_clip(Scene(settings), numbers)
+        results = list(Pipeline(threads=1).track("", pictures))
+        tracks = {each.track_id for result in results for each in result.detections}
+        report(name=name, tracks=len(tracks), **score_clips([match_clip(labels, results)])[-1])
+
+
+def sensitivity(_: Path) -> None:
+    """4-pixel drones in noise. SNR is their mean peak over the noise's sigma."""
+    pipeline, noise = Pipeline(threads=1), 4
+    curves: dict[str, list[tuple[float, float]]] = {"one frame": [], "a track, after 1 s": []}
+    for snr in (1, 2, 3, 4, 5, 6, 8, 11, 16):
+        scene = Scene(SceneSettings(drones=30, size=4, noise=noise, contrast=snr * noise / 80))
+        seen = [
+            centres_inside(pipeline.detect(scene.render(n)).centres, scene.truth(n)).any(axis=1)
+            for n in range(0, 100, 10)
+        ]
+        labels, pictures = simulated_clip(scene, range(100))
+        record = match_clip(labels, list(pipeline.track("", pictures))[25:])
+        once, tracked = float(np.mean(seen)), score_clips([record])[-1]["recall"] or 0
+        for curve, probability in zip(curves.values(), (once, tracked), strict=True):
+            curve.append((snr, probability))
+        report(name="sensitivity", snr=snr, one_frame=once, track=tracked)
+    plot(
+        ROOT / "docs/sensitivity.png",
+        {"A 4-pixel drone": curves},
+        "peak SNR",
+        "probability of detection",
+    )
+
+
+def bytetrack(data: Path) -> None:
+    """ByteTrack from the `trackers` package, with its defaults, on our detections."""
+    pipeline = Pipeline(threads=1)
+
+    def record(
+        labels: dict[int, list[Label]], pictures: Iterable[Picture]
+    ) -> tuple[dict[int, list[Label]], str]:
+        frames = [
+            np.c_[found.boxes, found.scores].tolist() for *_, found in pipeline.watch(pictures)
+        ]
+        return labels, json.dumps(frames)
+
+    runs = []
+    for clip in drone_clips(data):
+        with open_source(str(clip)) as source:
+            runs.append(record(read_mot(clip), source.pictures()))
+    runs.append(record(*simulated_clip(Scene(SceneSettings(drones=100)), range(250))))
+    output = subprocess.check_output(
+        [*PEER, "bytetrack"], input="\n".join(run for _, run in runs), text=True
+    )
+    records = []
+    for (labels, _), line in zip(runs, output.splitlines(), strict=True):
+        results = []
+        for index, tracks in enumerate(json.loads(line)):
+            found = [make_detection(each[:4], 1, [1]) for each in tracks]
+            for detection, each in zip(found, tracks, strict=True):
+                detection.track_id = str(each[4])
+            results.append(make_result("", index, index * SECOND // 30, found, False))
+        records.append(match_clip(labels, results))
+    report_clips("ByteTrack, drone clips", records[:-1])
+    report_clips("ByteTrack, a swarm of 100", records[-1:])
+
+
+if __name__ == "__main__":
+    run_parts([faults, clips, simulated, bytetrack, stills, nuc, sensitivity], *sys.argv[1:])
