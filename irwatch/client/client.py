@@ -121,7 +121,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
     def subscribe(
         self, where: api.Filter | None = None, cursor: str = "", include_empty: bool = False
     ) -> Iterator[api.SubscribeResponse]:
-        """Results, camera events and gap notices, from now or from after `cursor`, until `close`."""
+        """Results, camera events and gap notices, from now or after `cursor`, until `close`."""
         request = api.SubscribeRequest(filter=where, cursor=cursor, include_empty=include_empty)
         patience = Patience(self._retry_seconds)
         while True:

@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 from irwatch.types import Floats, Offset, Pixels
 
 THUMBNAIL_SIDE = 200
-CORNERS, CORNER_SPACING = 32, 12
-# Corners whose motions differ by less, in thumbnail pixels, move together.
-AGREEMENT = 0.5
+CORNERS, CORNER_SPACING = 48, 12
+# Corners move together if they differ by less than these: thumbnail pixels, plus a share of the
+# motion for the camera's roll and the lens.
+AGREEMENT, ROLL = 0.15, 0.08
 # Fewer could be one drone, or a few.
 MIN_CORNERS = 5
 # The texture's mean size, in grey levels; and the mean change below which the camera is at rest.
 TEXTURE_LEVEL, REST_LEVEL = 12, 1.5
+# A corner that has left the picture is still "found" somewhere, but looks different there.
+MAX_MISMATCH = TEXTURE_LEVEL
 STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02)
 
 
@@ -53,27 +56,31 @@ class Reference:
             return 0, 0
         if (corners := self._corners) is None:
             return None
-        for start in (guess, (0, 0)) if max(map(abs, guess)) > 2 else (guess,):
+        speed = max(map(abs, guess))
+        for start in (guess, (0, 0)) if speed > 2 else (guess,):
+            expected = corners + np.array(start, np.float32)
             ends, found, errors = cv2.calcOpticalFlowPyrLK(
-                self.texture, later, corners, corners + np.array(start, np.float32),
+                self.texture, later, corners, expected,
                 winSize=(11, 11), maxLevel=3, criteria=STOP, flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
             )  # fmt: skip
-            good = (found[:, 0] > 0) & (errors[:, 0] < 1.5 * TEXTURE_LEVEL)
-            if shift := _commonest((ends - corners).reshape(-1, 2)[good]):
+            good = (found[:, 0] > 0) & (errors[:, 0] < MAX_MISMATCH)
+            if shift := _commonest((ends - corners).reshape(-1, 2)[good], speed > AGREEMENT):
                 return shift
         return None
 
 
-def _commonest(shifts: Floats) -> Offset | None:
-    """Burned-in text and sensor marks always stand still, so standing still needs more votes."""
-    if len(shifts) < MIN_CORNERS:
-        return None
+def _commonest(shifts: Floats, was_moving: bool) -> Offset | None:
+    """Burned-in text and sensor marks always stand still, and a swarm's drones go their own ways.
+
+    So the scene has moved if most of the corners that moved agree, unless far more did not move.
+    """
     points = np.ascontiguousarray(shifts).view(np.complex64)
-    agree = np.abs(points - points.T) < AGREEMENT
-    votes = agree.sum(axis=1)
-    moving = np.abs(points[:, 0]) > AGREEMENT
-    best = np.argmax(votes * (votes >= MIN_CORNERS) * (1 + moving))
-    if votes[best] < MIN_CORNERS:
+    sizes = np.abs(points)
+    agree = np.abs(points - points.T) < AGREEMENT + ROLL * sizes
+    votes, moved = agree.sum(axis=1), sizes[:, 0] > AGREEMENT
+    votes[(votes < MIN_CORNERS) | (moved & (votes <= moved.sum() / 2))] = 0
+    if not votes.any():
         return None
+    best = np.argmax(votes * np.where(moved, 8 if was_moving else 2, 1))
     x, y = np.sort(shifts[agree[best]], axis=0)[votes[best] // 2].tolist()
     return x, y

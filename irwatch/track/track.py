@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from irwatch.detect.peaks import logit
+from irwatch.detect.peaks import MIN_SEPARATION, logit
 from irwatch.track.kalman import Motion
 from irwatch.track.settings import TrackerSettings
 
@@ -37,13 +37,15 @@ class Track(Motion):
     home_x: float
     home_y: float
     has_moved: bool
+    hidden: int  # Frames in a row that it has spent behind another target.
+    agility: float  # The filter's acceleration noise, which follows how the target flies.
 
     @classmethod
     def start(cls, look: Look, time_ns: int, settings: TrackerSettings) -> "Track":
         track = cls(
             look.x, look.y, 0, 0, 0, 0, settings.start_speed**2,
             "", look.width, look.height, look.score, 0, 1, 0, time_ns,
-            _logarithms(look.classes), look.x, look.y, False,
+            _logarithms(look.classes), look.x, look.y, False, 0, settings.agility,
         )  # fmt: skip
         track.position_variance = track.measurement_variance
         track.evidence = max(0, track._weigh(look.score, settings))
@@ -58,6 +60,18 @@ class Track(Motion):
     def innovation_variance(self) -> float:
         return self.position_variance + self.measurement_variance
 
+    def touches(self, look: Look) -> bool:
+        """Whether the detector would have seen it as a part of that."""
+        return (
+            abs(self.x - look.x) < (self.width + look.width) / 3 + MIN_SEPARATION
+            and abs(self.y - look.y) < (self.height + look.height) / 3 + MIN_SEPARATION
+        )
+
+    def glimpse(self, look: Look, time_ns: int) -> None:
+        """It is somewhere in a detection that it shares with others."""
+        self.measure(look.x, look.y, (look.width + look.height) ** 2 / 5)
+        self.misses, self.seen_ns = 0, time_ns
+
     def slide(self, x: float, y: float) -> None:
         """Moves with the scene, as the camera turns."""
         self.x, self.y = self.x + x, self.y + y
@@ -65,8 +79,11 @@ class Track(Motion):
         self.position_variance += 0.04 * (x * x + y * y)
 
     def extend(self, look: Look, time_ns: int, settings: TrackerSettings) -> None:
+        surprise = ((look.x - self.x) ** 2 + (look.y - self.y) ** 2) / self.innovation_variance
+        change = min(4, 0.85 + surprise / 5)  # It falls while the predictions are good.
+        self.agility = min(max(self.agility * change, settings.min_agility), settings.max_agility)
         self.measure(look.x, look.y, self.measurement_variance)
-        self.hits, self.misses, self.seen_ns = self.hits + 1, 0, time_ns
+        self.hits, self.misses, self.hidden, self.seen_ns = self.hits + 1, 0, 0, time_ns
         self.width += (look.width - self.width) / 2
         self.height += (look.height - self.height) / 2
         self.score += (look.score - self.score) / 4

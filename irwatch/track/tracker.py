@@ -18,6 +18,8 @@ from irwatch.types import SECOND, Detections, Offset
 from irwatch.v1.state_pb2 import MotionState, TrackerState, TrackState
 from irwatch.v1.types_pb2 import Detection
 
+Pair = tuple[Track, int]  # With its look's number.
+
 UNMATCHED = 1e9
 # The scene's speed is averaged over about this long, as a track's is by its filter.
 PAN_SECONDS = 0.1
@@ -62,8 +64,10 @@ class Tracker:
         unused = _looks_in(found)
         confirmed = [track for track in self._tracks if track.track_id]
         # The trusted choose first, so that clutter steals no detection from a real track.
-        unused = self._match(
-            [t for t in confirmed if self._is_reported(t)], unused, settings.min_score
+        trusted = [track for track in confirmed if self._is_reported(track)]
+        pairs = self._pair(trusted, unused, settings.min_score)
+        unused = self._extend(
+            self._without_merged(pairs, trusted, unused), unused, {n for _, n in pairs}
         )
         unused = self._match(
             [t for t in self._tracks if not t.track_id], unused, settings.min_score
@@ -95,7 +99,7 @@ class Tracker:
         seconds = max(0, time_ns - self._time_ns) / SECOND
         x, y = offset[0] - self._offset[0], offset[1] - self._offset[1]
         for track in self._tracks:
-            track.predict(seconds, self.settings.acceleration_noise)
+            track.predict(seconds, track.agility)
             track.slide(x, y)
             track.misses += 1
         span = PAN_SECONDS + seconds
@@ -105,9 +109,43 @@ class Tracker:
     def _match(
         self, tracks: list[Track], looks: list[Look], min_score: float, jump: float = 0
     ) -> list[Look]:
-        """Extends tracks by the likeliest one-to-one pairing, and returns the unused looks."""
+        """Extends tracks, and returns the unused looks."""
+        pairs = self._pair(tracks, looks, min_score, jump)
+        if jump:  # The picture moved, not the target: keep the jump out of its velocity.
+            for track, _ in pairs:
+                track.position_variance += jump**2
+                track.velocity_variance += self.settings.start_speed**2
+        return self._extend(pairs, looks, {number for _, number in pairs})
+
+    def _extend(self, pairs: list[Pair], looks: list[Look], used: set[int]) -> list[Look]:
+        for track, number in pairs:
+            track.extend(looks[number], self._time_ns, self.settings)
+        return [look for number, look in enumerate(looks) if number not in used]
+
+    def _without_merged(
+        self, pairs: list[Pair], tracks: list[Track], looks: list[Look]
+    ) -> list[Pair]:
+        """Where targets cross, one detection stands for several, and would mislead a track."""
+        seen = {id(track) for track, _ in pairs}
+        merged: dict[int, list[Track]] = {}
+        for hidden in tracks:
+            if id(hidden) not in seen and hidden.hidden < self.settings.hidden_frames:
+                for front, number in pairs:
+                    if hidden.touches(looks[number]):
+                        merged.setdefault(number, [front]).append(hidden)
+                        hidden.hidden += 1
+                        break
+        for number, group in merged.items():
+            for track in group:
+                track.glimpse(looks[number], self._time_ns)
+        return [pair for pair in pairs if pair[1] not in merged]
+
+    def _pair(
+        self, tracks: list[Track], looks: list[Look], min_score: float, jump: float = 0
+    ) -> list[Pair]:
+        """The likeliest one-to-one pairing."""
         if not tracks or not looks:
-            return looks
+            return []
         seen = np.array([look[:5] for look in looks])
         expected = np.array(
             [(t.x, t.y, t.width + t.height, t.innovation_variance, self._reach(t)) for t in tracks]
@@ -117,17 +155,12 @@ class Tracker:
         allowed = (squared <= np.maximum(reach, jump) ** 2) & (seen[:, 4] >= min_score)
         unlike = np.log((seen[:, 2] + seen[:, 3]) / size) ** 2 / (2 * 0.25**2)
         cost = squared / (2 * variance) + np.log(variance / seen[:, 4]) + np.minimum(unlike, 4)
-        used = set()
-        for row, column in zip(
-            *linear_sum_assignment(np.where(allowed, cost, UNMATCHED)), strict=True
-        ):
-            if allowed[row, column]:
-                if jump:  # The picture moved, not the target: keep the jump out of its velocity.
-                    tracks[row].position_variance += jump**2
-                    tracks[row].velocity_variance += self.settings.start_speed**2
-                tracks[row].extend(looks[column], self._time_ns, self.settings)
-                used.add(column)
-        return [look for number, look in enumerate(looks) if number not in used]
+        rows, columns = linear_sum_assignment(np.where(allowed, cost, UNMATCHED))
+        return [
+            (tracks[row], n)
+            for row, n in zip(rows.tolist(), columns.tolist(), strict=True)
+            if allowed[row, n]
+        ]
 
     def _reach(self, track: Track) -> float:
         return math.sqrt(self.settings.gate * track.innovation_variance)

@@ -175,6 +175,8 @@ class TrackState(_message.Message):
     HOME_X_FIELD_NUMBER: _builtins.int
     HOME_Y_FIELD_NUMBER: _builtins.int
     HAS_MOVED_FIELD_NUMBER: _builtins.int
+    AGILITY_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     x: _builtins.float
     y: _builtins.float
@@ -193,6 +195,8 @@ class TrackState(_message.Message):
     home_x: _builtins.float
     home_y: _builtins.float
     has_moved: _builtins.bool
+    agility: _builtins.float
+    hidden: _builtins.int
     @_builtins.property
     def classes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     def __init__(
@@ -217,10 +221,12 @@ class TrackState(_message.Message):
         home_x: _builtins.float = ...,
         home_y: _builtins.float = ...,
         has_moved: _builtins.bool = ...,
+        agility: _builtins.float = ...,
+        hidden: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["classes", b"classes", "covariance", b"covariance", "evidence", b"evidence", "has_moved", b"has_moved", "height", b"height", "hits", b"hits", "home_x", b"home_x", "home_y", b"home_y", "misses", b"misses", "position_variance", b"position_variance", "score", b"score", "seen_ns", b"seen_ns", "track_id", b"track_id", "velocity_variance", b"velocity_variance", "vx", b"vx", "vy", b"vy", "width", b"width", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agility", b"agility", "classes", b"classes", "covariance", b"covariance", "evidence", b"evidence", "has_moved", b"has_moved", "height", b"height", "hidden", b"hidden", "hits", b"hits", "home_x", b"home_x", "home_y", b"home_y", "misses", b"misses", "position_variance", b"position_variance", "score", b"score", "seen_ns", b"seen_ns", "track_id", b"track_id", "velocity_variance", b"velocity_variance", "vx", b"vx", "vy", b"vy", "width", b"width", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
