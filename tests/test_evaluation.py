@@ -75,3 +75,12 @@ def test_ssim_and_scr_of_known_pictures():
     assert ssim(checks, 2 * checks, 255) == pytest.approx(0.8, abs=0.005)
     checks[30:34, 30:34] = 400
     assert signal_to_clutter(checks, boxes_of([30, 30, 4, 4])[0]) == pytest.approx(6)
+
+
+def test_several_clips_are_pooled_frame_by_frame():
+    def clip(frames, found):
+        tracks = [make_detection((1, 1, 4, 4), 1, [1])] * found
+        labels = {index: [Label((1, 1, 4, 4))] for index in range(frames)}
+        return match_clip(labels, [make_result("", n, n, tracks, False) for n in range(frames)])
+
+    assert [row["recall"] for row in score_clips([clip(3, 1), clip(1, 0)])] == [1, 0, 0.75]

@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
 
 import numpy as np
@@ -27,6 +28,9 @@ CANDIDATES = (8, 64, MAX_DETECTIONS)
 # The host fills one batch and reads another while the GPU works on a third.
 LANES = 3
 KEPT_RUNNERS = 36
+# One core copies frames into pinned memory more slowly than a large GPU searches them.
+COPY_FRAMES = 6
+_COPIERS = ThreadPoolExecutor(6)
 
 
 def _name_of(device: torch.device) -> str:
@@ -162,9 +166,14 @@ class _Runner:
 
     def start(self, views: Sequence[View]) -> None:
         pixels, biases, shifts = (each.numpy() for each in self._staging)
-        for number, view in enumerate(views):
-            pixels[number] = view.pixels.view(pixels.dtype)
-            biases[number] = 0 if view.bias is None else view.bias
+
+        def fill(first: int) -> None:
+            for number, view in enumerate(views[first : first + COPY_FRAMES], first):
+                pixels[number] = view.pixels.view(pixels.dtype)
+                biases[number] = 0 if view.bias is None else view.bias
+
+        spread = _COPIERS.map if len(views) > COPY_FRAMES else map
+        list(spread(fill, range(0, len(views), COPY_FRAMES)))
         shifts[: len(views)] = [view.shift for view in views]
         with torch.cuda.stream(self._stream):
             for there, here in zip(self._inputs, self._staging, strict=True):

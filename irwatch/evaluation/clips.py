@@ -78,7 +78,7 @@ def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameRes
 def score_clips(clips: Sequence[ClipRecord]) -> list[dict[str, float | None]]:
     """Each clip's figures, then those over all frames of all clips."""
     table = motmetrics.metrics.create().compute_many(
-        [clip.matches for clip in clips], list(METRICS), generate_overall=True
+        [clip.matches for clip in clips], metrics=list(METRICS), generate_overall=True
     )
     rows = []
     for group, row in zip(

@@ -108,8 +108,11 @@ class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
 
 
 def new_decoder(name: str, extradata: bytes | None, nvdec: bool) -> av.VideoCodecContext:
-    # Left to itself, PyAV would fall back to software without a word.
-    gpu = HWAccel("cuda", allow_software_fallback=False) if nvdec and name in NVDEC_CODECS else None
+    gpu = None
+    if nvdec and name in NVDEC_CODECS:
+        # Left to itself, PyAV would fall back to software without a word.
+        # A CUDA context for each camera would take seconds to make, and hundreds of megabytes.
+        gpu = HWAccel("cuda", allow_software_fallback=False, options={"primary_ctx": "1"})
     try:
         codec = cast(av.VideoCodecContext, av.CodecContext.create(name, "r", gpu))
     except (av.FFmpegError, RuntimeError, ValueError, NotImplementedError) as error:
