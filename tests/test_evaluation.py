@@ -51,6 +51,7 @@ def test_clip_figures_of_a_known_run():
             "idf1": 0.5,
             "id_switches": 1,
             "false_drone_tracks": 1,
+            "drone_precision": 2 / 3,
             "median_delay": 1,
             "worst_delay": 1,
             "called_drone": 2 / 3,

@@ -36,6 +36,7 @@ class ClipRecord:
     # For each labelled object, from its first frame to its first report; infinite without one.
     delays: list[float] = field(default_factory=list)
     false_drone_tracks: int = 0
+    false_drone_reports: int = 0  # Labelled "drone", on no labelled object.
 
 
 def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameResult]) -> ClipRecord:
@@ -60,6 +61,10 @@ def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameRes
         )
         reports.update(each.track_id for each in tracks)
         as_drone |= {each.track_id for each in tracks if each.label == "drone"}
+        record.false_drone_reports += sum(
+            each.label == "drone" and not on_any
+            for each, on_any in zip(tracks, inside.any(axis=0), strict=True)
+        )
         for label, row in zip(truth, inside, strict=True):
             appeared.setdefault(label.identity, times[-1])
             for track in (tracks[each] for each in np.flatnonzero(row).tolist()):
@@ -91,6 +96,10 @@ def score_clips(clips: Sequence[ClipRecord]) -> list[dict[str, float | None]]:
             "minutes": sum(clip.seconds for clip in group) / 60,
             **{name: row[key] for key, name in METRICS.items()},
             "false_drone_tracks": sum(clip.false_drone_tracks for clip in group),
+            "drone_precision": _mean(
+                [truth == "drone" for truth, label, _ in calls if label == "drone"]
+                + [False] * sum(clip.false_drone_reports for clip in group)
+            ),
             "median_delay": sorted(delays)[len(delays) // 2] if delays else math.nan,
             "worst_delay": max(delays, default=math.nan),
             "called_drone": _mean([label == "drone" for _, label, _ in calls]),

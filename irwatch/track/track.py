@@ -8,6 +8,8 @@ from irwatch.detect.peaks import MIN_SEPARATION, logit
 from irwatch.track.kalman import Motion
 from irwatch.track.settings import TrackerSettings
 
+SETTLING_HITS = 2
+
 
 class Look(NamedTuple):
     """One detection. Its place is its centre."""
@@ -92,8 +94,10 @@ class Track(Motion):
             old + (new - old) * share
             for old, new in zip(self.classes, _logarithms(look.classes), strict=True)
         ]
+        if self.hits <= SETTLING_HITS:  # Until then it may have hopped from one glint to another.
+            self.home_x, self.home_y = self.x, self.y
         away = math.hypot(self.x - self.home_x, self.y - self.home_y)
-        self.has_moved |= away > settings.travel + max(self.width, self.height) / 2
+        self.has_moved |= away > settings.travel + max(self.width, self.height) / 5
         evidence = self.evidence + self._weigh(look.score, settings)
         self.evidence = min(max(0, evidence), settings.max_evidence)
 
