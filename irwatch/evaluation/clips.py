@@ -63,7 +63,7 @@ def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameRes
         as_drone |= {each.track_id for each in tracks if each.label == "drone"}
         record.false_drone_reports += sum(
             each.label == "drone" and not on_any
-            for each, on_any in zip(tracks, inside.any(axis=0), strict=True)
+            for each, on_any in zip(tracks, inside.sum(axis=0), strict=True)
         )
         for label, row in zip(truth, inside, strict=True):
             appeared.setdefault(label.identity, times[-1])
