@@ -3,7 +3,7 @@ BIN := .venv/bin
 PROTOC := PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
 DATA ?= ../shared/data
 
-.PHONY: setup demo test lint proto benchmark accuracy ablations
+.PHONY: setup demo test fuzz lint proto benchmark accuracy ablations
 
 setup: .venv/installed
 	@scripts/need redis-server
@@ -19,7 +19,11 @@ demo: setup
 test: setup
 	@scripts/need strace
 	@scripts/need ip
-	$(BIN)/pytest
+	@scripts/get-mediamtx
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+fuzz: setup
+	timeout 600 $(BIN)/pytest -k "whatever or any_page_token or any_cursor" --hypothesis-profile fuzz
 
 lint: setup
 	$(BIN)/ruff check .

@@ -44,3 +44,8 @@ def require(path: Path) -> Path:
     if not path.exists():
         raise NotFoundError(f"{path} does not exist")
     return path
+
+
+def read_password(path: Path | None) -> str:
+    """The file's first line, if there is a file."""
+    return require(path).read_text("utf-8-sig", "replace").partition("\n")[0] if path else ""

@@ -27,6 +27,11 @@ def check_frame_size(width: int, height: int) -> None:
         )
 
 
+def check_frame_rate(rate: float) -> None:
+    if not 0.001 <= rate <= 100_000:
+        raise BadInputError(f"a frame rate lies between 0.001 and 100,000, not at {rate}")
+
+
 def check_camera_id(camera_id: str) -> None:
     if not 1 <= len(camera_id) <= MAX_CAMERA_ID_LENGTH:
         raise BadInputError(f"a camera ID has 1 to {MAX_CAMERA_ID_LENGTH} characters")

@@ -1,20 +1,32 @@
 """The stages chained in one process. The service runs the same objects, with the same results."""
 
+import threading
 import time
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from irwatch import defaults
 from irwatch.defaults import Device
 from irwatch.detect.detector import Detector, open_detector
 from irwatch.detect.memory import Memory, View
-from irwatch.nuc.camera import CameraNuc, Corrected
+from irwatch.nuc.blind import Sight, SightCheck
+from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
 from irwatch.results import make_result
 from irwatch.sources.timeline import Picture
 from irwatch.track.settings import TrackerSettings
 from irwatch.track.tracker import Tracker
-from irwatch.types import Detections, Pixels
+from irwatch.track.verdict import follow
+from irwatch.types import Detections, Offset, Pixels
 from irwatch.v1.types_pb2 import FrameResult
+
+
+class Watched(NamedTuple):
+    elapsed_ns: int
+    sight: Sight
+    offset: Offset
+    shape: tuple[int, ...]
+    found: Detections
 
 
 class Pipeline:
@@ -27,6 +39,7 @@ class Pipeline:
     ) -> None:
         self._nuc = open_method(nuc)
         self._detector: Detector = open_detector(model, device, threads)
+        self._lock = threading.Lock()
 
     def detect(self, pixels: Pixels, min_score: float = defaults.MIN_SCORE) -> Detections:
         """The targets in one still."""
@@ -38,20 +51,32 @@ class Pipeline:
     def find(self, corrected: Pixels, min_score: float) -> Detections:
         return self._detector.detect([View(corrected)], min_score)[0].detections
 
-    def watch(self, pictures: Iterable[Picture]) -> Iterator[tuple[int, Corrected, Detections]]:
-        """What a tracker is given for each frame of a camera, and its time since the first."""
-        nuc, memory = CameraNuc(self._nuc), Memory()
+    def watch(self, pictures: Iterable[Picture]) -> Iterator[Watched]:
+        """What a tracker is given for each frame of a camera."""
+        check, nuc, memory = SightCheck(), CameraNuc(self._nuc), Memory()
         for index, (position, pixels) in enumerate(pictures):
-            frame = nuc.process(pixels, index, with_bias=not self._detector.subtracts_bias)
-            view = memory.view(frame.pixels, index, frame.offset, frame.bias)
-            [(found, picture)] = self._detector.detect([view], TrackerSettings.min_score)
-            if picture is not None:
-                memory.keep(picture, index, frame.offset)
-            yield position.elapsed_ns, frame, found
+            sight = check.check(pixels, position.elapsed_ns, nuc.is_turning)
+            found, offset = Detections(), (0.0, 0.0)
+            if not sight.repeat:
+                frame = nuc.process(pixels, index, with_bias=not self._detector.subtracts_bias)
+                view, offset = (
+                    memory.view(frame.pixels, index, frame.offset, frame.bias),
+                    frame.offset,
+                )
+                with self._lock:
+                    [(found, picture)] = self._detector.detect([view], TrackerSettings.min_score)
+                if picture is not None:
+                    memory.keep(picture, index, offset)
+            yield Watched(position.elapsed_ns, sight, offset, pixels.shape, found)
 
     def track(self, camera_id: str, pictures: Iterable[Picture]) -> Iterator[FrameResult]:
-        """Each frame's result, in order. Capture times start from now."""
-        tracker, start_ns = Tracker(), time.time_ns()
-        for index, (elapsed_ns, frame, found) in enumerate(self.watch(pictures)):
-            tracks = tracker.update(found, start_ns + elapsed_ns, frame.offset, frame.pixels.shape)
-            yield make_result(camera_id, index, start_ns + elapsed_ns, tracks, frame.blind)
+        """Each frame's result, in order. Capture times start with the first frame.
+
+        Several threads may each track a camera.
+        """
+        tracker, start_ns = Tracker(), 0
+        for index, (elapsed_ns, sight, offset, shape, found) in enumerate(self.watch(pictures)):
+            start_ns = start_ns or time.time_ns() - elapsed_ns
+            time_ns = start_ns + elapsed_ns
+            tracks, blindness, notice = follow(tracker, sight, found, time_ns, offset, shape)
+            yield make_result(camera_id, index, time_ns, tracks, bool(blindness), notice)

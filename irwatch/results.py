@@ -30,9 +30,20 @@ def make_detection(box: Sequence[float], score: float, classes: Sequence[float])
 
 
 def make_result(
-    camera_id: str, index: int, time_ns: int, detections: Iterable[Detection], blind: bool
+    camera_id: str,
+    index: int,
+    time_ns: int,
+    detections: Iterable[Detection],
+    blind: bool,
+    notice: str = "",
 ) -> FrameResult:
-    result = FrameResult(camera_id=camera_id, frame_index=index, detections=detections, blind=blind)
+    result = FrameResult(
+        camera_id=camera_id,
+        frame_index=index,
+        detections=detections,
+        blind=blind,
+        notice=notice or None,
+    )
     result.capture_time.FromNanoseconds(time_ns)
     return result
 

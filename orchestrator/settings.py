@@ -11,7 +11,9 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_va
 from irwatch import defaults
 from irwatch.config import Section, read_yaml, validate
 from irwatch.errors import BadInputError
+from irwatch.limits import MAX_CAMERAS
 from orchestrator.credentials import Credentials
+from orchestrator.site import SiteCameras
 from workers.connection import TlsFiles, tcp_url
 
 # Child processes get their settings here: unlike a command line, it is private to the user.
@@ -57,6 +59,8 @@ class Settings(Section):
     gpu_share: float = Field(default=0.45, gt=0, le=1)
     nvdec: bool = False
     retention: Retention = Retention()
+    # Without the key, the cameras that were declared before stay as they are.
+    cameras: SiteCameras | None = Field(default=None, max_length=MAX_CAMERAS, exclude=True)
 
     ray_address: str = Field(default="", pattern=r"^(|auto|[^/]+:[0-9]{1,5})$")
     redis_url: RedisUrl = ""
@@ -117,6 +121,9 @@ def load_settings(file: Path | None, **options: Any) -> Settings:
     for key in ("data_dir", "media_dir", "credentials"):
         if file and isinstance(values.get(key), str):
             values[key] = file.parent / Path(values[key]).expanduser()
+    for camera in values["cameras"] if isinstance(values.get("cameras"), list) else []:
+        if file and isinstance(camera, dict) and isinstance(camera.get("password_file"), str):
+            camera["password_file"] = file.parent / camera["password_file"]
     given = {key: value for key, value in options.items() if value is not None}
     return validate(Settings, values | given, file or "serve")
 

@@ -10,6 +10,8 @@ from workers.ledger import Ledger
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
+# For a bounded fuzzing run: `make fuzz`.
+hypothesis.settings.register_profile("fuzz", deadline=None, database=None, max_examples=5000)
 hypothesis.settings.load_profile("seeded")
 
 

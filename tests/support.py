@@ -16,9 +16,13 @@ DATA = ROOT.parent / "shared" / "data"
 SMALL = "width=160&height=128"
 
 
-def irwatch(*arguments, **options):
+def irwatch(*arguments, prefix=(), **options):
     return subprocess.run(
-        [IRWATCH, *map(str, arguments)], capture_output=True, text=True, timeout=150, **options
+        [*prefix, IRWATCH, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=150,
+        **options,
     )
 
 

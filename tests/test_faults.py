@@ -24,15 +24,15 @@ from workers.connection import connect
 SABOTAGE = """
 import os, sys
 if "default_worker.py" in " ".join(sys.orig_argv):
-    import irwatch.nuc.blind as blind
-    honest = blind.is_blind
-    def is_blind(pixels):
+    from irwatch.nuc.blind import SightCheck
+    honest = SightCheck.check
+    def check(self, pixels, *rest):
         if pixels.shape == (13, 13):
             os._exit(1)
         if pixels.shape == (14, 14):
             raise ValueError("unlucky")
-        return honest(pixels)
-    blind.is_blind = is_blind
+        return honest(self, pixels, *rest)
+    SightCheck.check = check
 """
 
 

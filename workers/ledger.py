@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from irwatch.errors import IrwatchError
+from irwatch.sources.address import shown
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, FrameInfo, Lease
 from workers.connection import connect
@@ -105,7 +106,7 @@ class CameraRecord:
     def as_camera(self) -> types.Camera:
         return types.Camera(
             camera_id=self.spec.camera_id,
-            source=self.spec.source,
+            source=shown(self.spec.source),
             realtime=self.spec.realtime,
             loop=self.spec.loop,
             state=self.state,

@@ -18,7 +18,7 @@ from irwatch.limits import MAX_PAGE_SIZE
 from irwatch.rpc import CHANNEL_OPTIONS
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.service_pb2_grpc import IrwatchServiceStub
-from irwatch.v1.types_pb2 import Camera, FrameResult, Track
+from irwatch.v1.types_pb2 import Camera, FrameResult, SourceOptions, Track
 
 if TYPE_CHECKING:
     from irwatch.types import Pixels
@@ -75,6 +75,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
         realtime: bool = False,
         loop: bool = False,
         calibration: str = "",
+        options: SourceOptions | None = None,
     ) -> Camera:
         request = api.AddCameraRequest(
             camera_id=camera_id,
@@ -82,6 +83,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
             realtime=realtime,
             loop=loop,
             calibration=calibration,
+            options=options,
         )
         return self._call(self.stub.AddCamera, request).camera
 

@@ -20,6 +20,7 @@ from irwatch.v1.service_pb2 import (
     RawImage,
     VideoFormat,
 )
+from irwatch.v1.types_pb2 import SourceOptions
 
 if TYPE_CHECKING:
     from irwatch.types import Pixels
@@ -101,17 +102,17 @@ class FrameFeed:
 class FileFeed:
     """A recording: its own packets if the server decodes that codec, and otherwise its pixels."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, options: SourceOptions | None = None) -> None:
         # Imported here: a client that pushes no file need not load the decoders.
         from irwatch.sources.pushed import CODECS
         from irwatch.sources.source import open_source
         from irwatch.sources.video import VideoFile
 
-        self._path = path
-        with open_source(str(path)) as source:
+        self._path, self._options = path, options or SourceOptions()
+        with open_source(str(path), options) as source:
             self.opening = PushOpen(recording_id=_fingerprint(path), frame_rate=source.rate)
             self.frame_count = source.frame_count
-            if isinstance(source, VideoFile) and source.codec.name in CODECS:
+            if isinstance(source, VideoFile) and source.codec.name in CODECS and self._is_plain():
                 video = VideoFormat(
                     codec=source.codec.name, extradata=source.codec.extradata or b""
                 )
@@ -119,7 +120,7 @@ class FileFeed:
             next(source.pictures())  # A corrupt file fails here, before a camera is made for it.
 
     def requests(self, start: int) -> Iterator[PushRequest]:
-        from irwatch.sources.source import open_source
+        from irwatch.sources.source import open_source, profiled
         from irwatch.sources.video import VideoFile
 
         if self.opening.HasField("video"):
@@ -129,13 +130,19 @@ class FileFeed:
                         packet=PushPacket(timestamp_ns=packet.pts, data=bytes(packet))
                     )
             return
-        with open_source(str(self._path)) as source:
-            for position, pixels in source.pictures():
+        with open_source(str(self._path), self._options) as source:
+            for position, pixels in profiled(source.pictures(), self._options.profile):
                 if position.number >= start:
                     yield PushRequest(frame=frame_message(pixels, position.elapsed_ns))
 
     def release(self, number: int) -> None:
         pass
+
+    def _is_plain(self) -> bool:
+        """Whether its packets say all: they hold neither a rotation nor a profile."""
+        from irwatch.sources.video import is_rotated
+
+        return not self._options.profile and not is_rotated(self._path)
 
 
 def _fingerprint(path: Path) -> str:

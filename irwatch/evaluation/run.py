@@ -16,7 +16,7 @@ from irwatch.pipeline import Pipeline
 from irwatch.progress import with_progress
 from irwatch.simulation.faults import Faults, FaultyCamera
 from irwatch.sources.images import images_in, read_image
-from irwatch.sources.source import camera_id_of, open_source
+from irwatch.sources.source import camera_id_of, open_source, profiled
 from irwatch.sources.timeline import Picture
 from irwatch.sources.video import VIDEO_SUFFIXES
 from irwatch.types import Detections, Pixels
@@ -98,6 +98,9 @@ def run_clips(
     for seed, clip in enumerate(with_progress(clips, "clips", len(clips))):
         camera = FaultyCamera(faults, seed)
         with open_source(str(clip)) as source:
-            pictures = (Picture(position, camera(pixels)) for position, pixels in source.pictures())
+            pictures = (
+                Picture(position, camera(pixels))
+                for position, pixels in profiled(source.pictures())
+            )
             records.append(match_clip(read_mot(clip), pipeline.track("", pictures)))
     return records

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from irwatch.nuc.blind import is_blind
 from irwatch.nuc.methods import Method
 from irwatch.nuc.motion import Reference, texture_of, thumbnail_of
 from irwatch.types import Floats, Offset, Pixels
@@ -20,7 +19,6 @@ RUN = 7
 class Corrected(NamedTuple):
     pixels: Pixels
     offset: Offset
-    blind: bool
     bias: Floats | None  # The weights of a field that was left for the detector to subtract.
     is_key: bool  # `memory()` has changed.
 
@@ -41,6 +39,10 @@ class CameraNuc:
             self._key, self._key_offset = Reference(arrays.pop("texture")), arrays.pop("offset")
             vars(self._corrector).update(arrays)
 
+    @property
+    def is_turning(self) -> bool:
+        return abs(self._motion.step_x) + abs(self._motion.step_y) > 1
+
     def snapshot(self) -> bytes:
         return self._motion.SerializeToString()
 
@@ -54,8 +56,6 @@ class CameraNuc:
         return save({name: np.ascontiguousarray(each) for name, each in arrays.items()})
 
     def process(self, pixels: Pixels, index: int, with_bias: bool = True) -> Corrected:
-        if is_blind(pixels):
-            return Corrected(pixels, (self._motion.x, self._motion.y), True, None, False)
         if self._method.calibration:
             pixels = self._method.calibration.apply(pixels)
         if (layout := [*pixels.shape, pixels.itemsize]) != self._layout:
@@ -76,7 +76,7 @@ class CameraNuc:
             corrector.follow(pixels, self._keys, offset)
             self._key, self._key_offset = Reference(texture), np.array(offset)
             self._run, self._keys = index // RUN, self._keys + 1
-        return Corrected(corrected, offset, False, bias, is_key)
+        return Corrected(corrected, offset, bias, is_key)
 
     def _start(self, layout: list[int]) -> None:
         self._corrector = self._method.new_corrector()

@@ -7,21 +7,33 @@ from irwatch.files import require
 from irwatch.nuc.camera import CameraNuc
 from irwatch.progress import with_progress
 from irwatch.sources.images import images_in, is_image, read_image, write_image
-from irwatch.sources.video import VideoFile
-from irwatch.sources.writer import LOSSLESS, video_writer
+from irwatch.sources.profiles import apply_profile
+from irwatch.sources.source import open_source, profiled
+from irwatch.sources.writer import LOSSLESS, STACK_SUFFIXES, video_writer, write_stack
+from irwatch.v1.types_pb2 import SourceOptions
 
 
-def correct_files(source: Path, target: Path, nuc: CameraNuc) -> None:
+def correct_files(source: Path, target: Path, nuc: CameraNuc, options: SourceOptions) -> None:
     if require(source).is_file() and target.is_dir():
         target /= source.name
     if target.exists() and target.samefile(source):
         raise BadInputError(f"{target} is the input; write the result elsewhere")
-    if source.is_dir() or is_image(source):
-        paths = images_in(source)
-        for index, path in enumerate(with_progress(paths, source.name, len(paths))):
-            corrected = nuc.process(read_image(path), index).pixels
-            write_image(target / path.name if source.is_dir() else target, corrected)
-        return
-    with VideoFile(source) as video, video_writer(target, video.rate, LOSSLESS) as write:
-        for position, pixels in with_progress(video.pictures(), source.name, video.frame_count):
-            write(position.elapsed_ns, nuc.process(pixels, position.number).pixels)
+    with open_source(str(source), options) as frames:
+        if source.is_dir() or (is_image(source) and frames.frame_count == 1):
+            paths = images_in(source)
+            for index, path in enumerate(with_progress(paths, source.name, len(paths))):
+                corrected = nuc.process(apply_profile(read_image(path), options.profile), index)
+                write_image(target / path.name if source.is_dir() else target, corrected.pixels)
+            return
+        pictures = with_progress(
+            profiled(frames.pictures(), options.profile), source.name, frames.frame_count
+        )
+        results = (
+            (at.elapsed_ns, nuc.process(pixels, at.number).pixels) for at, pixels in pictures
+        )
+        if target.suffix.lower() in STACK_SUFFIXES:
+            write_stack(target, [pixels for _, pixels in results])
+            return
+        with video_writer(target, frames.rate, LOSSLESS) as write:
+            for elapsed_ns, pixels in results:
+                write(elapsed_ns, pixels)

@@ -1,16 +1,21 @@
 """Reads and writes stills at their own depth."""
 
+import contextlib
 import io
 import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from irwatch.errors import BadInputError, IrwatchError, LimitError
 from irwatch.files import files_in, replacing, require
 from irwatch.limits import MAX_PIXELS, check_frame_size
+from irwatch.sources.palettes import intensity, palette_of
 from irwatch.types import Pixels
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm"})
@@ -32,51 +37,82 @@ def images_in(path: Path) -> list[Path]:
 
 
 def read_image(path: Path) -> Pixels:
-    try:
-        return decode_image(require(path).read_bytes())
-    except (BadInputError, LimitError) as error:
-        raise type(error)(f"{path}: {error}") from None
+    return read_pages(path)[1](0)
+
+
+def read_pages(path: Path) -> tuple[int, Callable[[int], Pixels]]:
+    """How many pictures the file has, and a function that reads one. Only a TIFF has several."""
+    with _explained(f"{path}: "):
+        is_stack = require(path).suffix.lower() in (".tif", ".tiff")
+        image = _open(path if is_stack else io.BytesIO(path.read_bytes()))
+        count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+
+    def read(page: int) -> Pixels:
+        with _explained(f"{path}: "):
+            image.seek(page)
+            return _grey(image, path.read_bytes)
+
+    return count, read
 
 
 def image_size(path: Path) -> tuple[int, int]:
     """(width, height), without decoding."""
-    try:
-        with Image.open(path, formats=FORMATS) as image:
-            return image.size
-    except (UnidentifiedImageError, Image.DecompressionBombError):
-        raise BadInputError(f"{path} is not a readable image") from None
+    with _explained(f"{path}: "), _open(path) as image:
+        return image.size
 
 
 def decode_image(data: bytes) -> Pixels:
-    """Uses Pillow, which tells a size before it allocates and refuses a truncated file."""
-    if not data:
+    with _explained(""):
+        return _grey(_open(io.BytesIO(data)), lambda: data)
+
+
+def _open(file: Path | io.BytesIO) -> Image.Image:
+    """Pillow tells a size before it allocates, and refuses a truncated file."""
+    if not (file.stat().st_size if isinstance(file, Path) else file.getbuffer().nbytes):
         raise BadInputError("the image is empty")
+    return Image.open(file, formats=FORMATS)
+
+
+@contextlib.contextmanager
+def _explained(origin: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
-            check_frame_size(*image.size)
-            return _grey(image, data)
+            yield
     except Image.DecompressionBombError:
-        raise LimitError(f"the image is over the limit of {MAX_PIXELS:,} pixels") from None
+        raise LimitError(f"{origin}the image is over the limit of {MAX_PIXELS:,} pixels") from None
     except UnidentifiedImageError:
-        raise BadInputError("not a PNG, JPEG, TIFF, BMP or PGM image") from None
-    except (OSError, SyntaxError, ValueError) as error:
-        raise BadInputError(f"the image is damaged: {error}") from None
+        raise BadInputError(f"{origin}not a PNG, JPEG, TIFF, BMP or PGM image") from None
+    except (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError) as error:
+        raise BadInputError(f"{origin}the image is damaged: {error}") from None
+    except (BadInputError, LimitError) as error:
+        raise type(error)(f"{origin}{error}") from None
 
 
-def _grey(image: Image.Image, data: bytes) -> Pixels:
-    if image.mode.startswith(("I", "F")):
-        values = np.asarray(image)
-        if image.mode == "F" or values.min() < 0 or values.max() >= 2**16:
-            raise BadInputError("its pixels are not unsigned integers of 8 or 16 bits")
-        return values.astype(np.uint16)
-    if any(";16" in str(tile.args) for tile in getattr(image, "tile", ())):
+def as_pixels(values: NDArray[Any]) -> Pixels:
+    """Integers of any type and byte order, bit for bit."""
+    if values.dtype.kind not in "ui" or (
+        values.dtype.char not in "BH" and (values.min() < 0 or values.max() >= 2**16)
+    ):
+        raise BadInputError("its pixels are not whole numbers from 0 to 65535")
+    pixels: Pixels = np.array(values, "u1" if values.itemsize == 1 else "u2", order="C")
+    return pixels
+
+
+def _grey(image: Image.Image, data: Callable[[], bytes]) -> Pixels:
+    check_frame_size(*image.size)
+    is_deep = image.mode.startswith(("I", "F"))
+    if not is_deep and any(";16" in str(tile.args) for tile in getattr(image, "tile", ())):
         # Pillow would cut 16-bit colour to 8 bits.
-        deep = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH)
+        deep = cv2.imdecode(np.frombuffer(data(), np.uint8), cv2.IMREAD_ANYDEPTH)
         if deep is None:
             raise BadInputError("the image is damaged")
         return np.asarray(deep, np.uint16)
-    return np.asarray(image.convert("L"), np.uint8)
+    upright = ImageOps.exif_transpose(image) if image.format == "JPEG" else image
+    if is_deep or image.mode == "L":
+        return as_pixels(np.asarray(upright))
+    rgb = np.asarray(upright.convert("RGB"))
+    palette = palette_of(rgb)
+    return intensity(rgb, palette) if palette else np.asarray(upright.convert("L"), np.uint8)
 
 
 def write_image(path: Path, pixels: Pixels) -> None:

@@ -3,43 +3,39 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import parse_qsl
 
 from irwatch.config import validate
 from irwatch.errors import BadInputError, ForbiddenError
+from irwatch.limits import check_frame_rate
 from irwatch.simulation.scene import Scene, SceneSettings
-from irwatch.sources import SIMULATED
-from irwatch.sources.images import images_in, is_image, read_image
+from irwatch.sources import SIMULATED, stacks
+from irwatch.sources.address import is_live, shown
+from irwatch.sources.images import images_in, is_image
+from irwatch.sources.live import LiveCamera
+from irwatch.sources.profiles import apply_profile, check_profile
 from irwatch.sources.timeline import DEFAULT_RATE, Picture, number_after, timed
 from irwatch.sources.video import VideoFile
 from irwatch.v1.state_pb2 import Position
+from irwatch.v1.types_pb2 import SourceOptions
 
 
 class Source(Protocol):
+    kind: str  # For people.
     rate: float
     frame_count: int | None
 
     def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        """All the pictures, or those after one that an earlier reader gave."""
-
-
-class Stills:
-    rate = DEFAULT_RATE
-
-    def __init__(self, path: Path) -> None:
-        self._paths = images_in(path)
-        self.frame_count: int | None = len(self._paths)
-
-    def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        paths = self._paths[number_after(after) :]
-        return timed(((None, read_image(path)) for path in paths), self.rate, after)
+        """All the frames as they were sent, or those after one that an earlier reader gave."""
 
 
 class Simulation:
     """`sim:SEED`, with any other scene settings after it, as in `sim:3?drones=5&fps=30`."""
+
+    kind = "a simulation"
 
     def __init__(self, name: str) -> None:
         seed, _, options = name.removeprefix(SIMULATED).partition("?")
@@ -54,29 +50,45 @@ class Simulation:
         return timed(((None, scene.render(number)) for number in numbers), self.rate, after)
 
 
-def open_source(name: str, nvdec: bool = False) -> contextlib.AbstractContextManager[Source]:
-    if name.startswith(SIMULATED):
-        return contextlib.nullcontext(Simulation(name))
-    path = source_path(name)
-    if path.is_dir() or is_image(path):
-        return contextlib.nullcontext(Stills(path))
-    return VideoFile(path, nvdec)
+def open_source(
+    name: str, options: SourceOptions | None = None, nvdec: bool = False
+) -> contextlib.AbstractContextManager[Source]:
+    options = options or SourceOptions()
+    check_profile(options.profile)
+    check_frame_rate(rate := options.frame_rate or DEFAULT_RATE)
+    source: Source
+    if is_live(name):
+        source = LiveCamera(name, options, nvdec)
+    elif name.startswith(SIMULATED):
+        source = Simulation(name)
+    elif options.raw:
+        source = stacks.open_raw(source_path(name), stacks.RawLayout.parse(options.raw), rate)
+    elif (path := source_path(name)).is_dir() or is_image(path):
+        source = stacks.open_images(path, rate)
+    elif path.suffix.lower() == ".npy":
+        source = stacks.open_numpy(path, rate)
+    elif path.suffix.lower() in stacks.RAW_SUFFIXES:
+        raise BadInputError(f"{path} has no header; give its layout, as in --raw 640x512:gray16le")
+    else:
+        return VideoFile(path, nvdec)
+    return contextlib.nullcontext(source)
+
+
+def profiled(pictures: Iterable[Picture], profile: str = "") -> Iterator[Picture]:
+    return (Picture(position, apply_profile(pixels, profile)) for position, pixels in pictures)
 
 
 def source_path(name: str) -> Path:
-    if "://" in name:  # The message leaves the URL out: it may hold a password.
-        raise BadInputError(
-            "a source is a file, a folder or sim:SEED; push a network camera's frames"
-        )
     if not name or "\0" in name:
         raise BadInputError(f"{name!r} is not a source")
+    if "@" in name and ":" in name and not os.path.lexists(name):
+        # Probably a mistyped URL, whose password an error about the path would show.
+        raise BadInputError("no such file; a camera's URL starts like rtsp://")
     return Path(name)
 
 
 def confine(name: str, media_dir: Path) -> str:
-    """The source's full name, once it is known to lead nowhere outside `media_dir`."""
-    if name.startswith(SIMULATED):
-        return name
+    """The file's full name, once it is known to lead nowhere outside `media_dir`."""
     root = media_dir.resolve()
 
     def check(path: Path) -> Path:
@@ -85,15 +97,19 @@ def confine(name: str, media_dir: Path) -> str:
             raise ForbiddenError(f"{name} leads outside the media folder, {root}; see --media-dir")
         return real
 
-    path = check(root / source_path(name))
+    path = check(source_path(name and str(root / name)))
     for each in images_in(path):
         check(each)
     return str(path)
 
 
+def confine_source(name: str, media_dir: Path) -> str:
+    return name if is_live(name) or name.startswith(SIMULATED) else confine(name, media_dir)
+
+
 def camera_id_of(name: str) -> str:
-    if name.startswith(SIMULATED):
-        return name
+    if is_live(name) or name.startswith(SIMULATED):
+        return shown(name)
     path = source_path(name)
     stem = path.resolve().name if path.is_dir() else path.stem
     return os.fsencode(stem).decode(errors="replace")  # A file's name need not be valid text.

@@ -29,11 +29,15 @@ def timed(
         else:
             step = stamp - last.stamp_ns if stamp is not None and last.HasField("stamp_ns") else 0
             regular = 0 < step <= MAX_STEP_NS
+            period = round(SECOND / rate)
+            # After a timestamp that came too early, a long step is only catching up.
+            taken = max(min(step, period), step - last.lag_ns) if regular else period
             last = Position(
                 number=last.number + 1,
-                elapsed_ns=last.elapsed_ns + (step if regular else round(SECOND / rate)),
+                elapsed_ns=last.elapsed_ns + taken,
                 stamp_ns=stamp,
                 irregular=last.irregular or not regular,
+                lag_ns=period - step if -SECOND < step <= 0 and stamp is not None else 0,
             )
         yield Picture(last, pixels)
 

@@ -10,12 +10,12 @@ from typing import Any, TypeAlias, cast
 
 import av
 import av.error
-import numpy as np
 from av.codec.hwaccel import HWAccel
 
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.files import require
 from irwatch.limits import MAX_PIXELS, check_frame_size
+from irwatch.sources.frames import pixels_of
 from irwatch.sources.timeline import DEFAULT_RATE, Picture, timed
 from irwatch.types import SECOND, Pixels
 from irwatch.v1.state_pb2 import Position
@@ -55,6 +55,8 @@ class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
             raise BadInputError(f"{path} has no video that can be decoded")
         self._stream = streams[0]
         self.codec = self._stream.codec_context
+        self.kind = f"a video, {self.codec.name}"
+        self._has_sought = False
         self.rate = float(self._stream.guessed_rate or self._stream.average_rate or DEFAULT_RATE)
         self.frame_count: int | None = self._stream.frames or None
 
@@ -63,29 +65,40 @@ class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
 
     def packets(self) -> Iterator[Packet]:
         """The video's packets, with their timestamps in nanoseconds."""
-        tick = (self._stream.time_base or 0) * SECOND
+        first = last = None
         try:
-            for packet in self._container.demux(self._stream):
-                if packet.size:
-                    packet.pts = None if packet.pts is None else round(packet.pts * tick)
-                    packet.dts = None
-                    packet.time_base = Fraction(1, SECOND)
-                    yield packet
+            for packet in packets_of(self._container, self._stream):
+                if packet.pts is not None:
+                    first = packet.pts if first is None else first
+                    last = max(packet.pts, last or packet.pts)
+                yield packet
         except av.FFmpegError as error:
             log.warning("%s is damaged and ends early: %s", self.path, error.strerror)
+            return
+        # A file that was cut short just ends, but its header still has the whole length.
+        if first is not None and last is not None and not self._has_sought:
+            there, stated = (last - first) / SECOND + 1 / self.rate, self._stated_seconds()
+            if there < stated - max(0.25, 3 / self.rate):
+                log.warning(
+                    "%s is cut short: %.1f of its %.1f s are there", self.path, there, stated
+                )
+
+    def _stated_seconds(self) -> float:
+        stream = self._stream
+        if self._container.format.name == "avi":
+            return stream.frames * float(stream.time_base or 0)
+        if stream.duration:
+            return float(stream.duration * (stream.time_base or 0))
+        # The container's length may be its sound's.
+        return (self._container.duration or 0) / 1e6 * (len(self._container.streams) == 1)
 
     def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        if self.codec.width:
-            check_frame_size(self.codec.width, self.codec.height)
         if after is None:
             return timed(self._decode(self.packets()), self.rate)
         return timed(self._decode_after(after), self.rate, after)
 
     def _decode(self, packets: Iterable[Packet]) -> Iterator[tuple[int | None, Pixels]]:
-        codec = self.codec
-        if self._nvdec and codec.name in NVDEC_CODECS:
-            codec = new_decoder(codec.name, codec.extradata, nvdec=True)
-        return decode_packets(codec, packets, str(self.path))
+        return decode_stream(self._stream, packets, str(self.path), self._nvdec)
 
     def _decode_after(self, after: Position) -> Iterator[tuple[int | None, Pixels]]:
         """Seeks where a timestamp identifies the picture, and otherwise counts from the start."""
@@ -99,12 +112,42 @@ class VideoFile(contextlib.AbstractContextManager["VideoFile"]):
     def _seek_past(self, stamp_ns: int) -> Iterator[tuple[int | None, Pixels]] | None:
         with contextlib.suppress(av.FFmpegError, BadInputError):
             # Some containers land after the time asked for, so ask for an earlier one.
+            self._has_sought = True
             self._container.seek((stamp_ns - SEEK_MARGIN_NS) // 1000)
             decoded = self._decode(itertools.dropwhile(lambda p: not p.is_keyframe, self.packets()))
             for stamp, _ in decoded:
                 if stamp is None or stamp >= stamp_ns:
                     return decoded if stamp == stamp_ns else None
         return None
+
+
+def is_rotated(path: Path) -> bool:
+    with VideoFile(path) as video, contextlib.suppress(av.FFmpegError):
+        return any(
+            frame.rotation for frame in itertools.islice(video._container.decode(video=0), 1)
+        )
+    return False
+
+
+def packets_of(container: av.container.InputContainer, stream: av.VideoStream) -> Iterator[Packet]:
+    tick = (stream.time_base or 0) * SECOND
+    for packet in container.demux(stream):
+        if packet.size:
+            packet.pts = None if packet.pts is None else round(packet.pts * tick)
+            packet.dts = None
+            packet.time_base = Fraction(1, SECOND)
+            yield packet
+
+
+def decode_stream(
+    stream: av.VideoStream, packets: Iterable[Packet], name: str, nvdec: bool
+) -> Iterator[tuple[int | None, Pixels]]:
+    codec = stream.codec_context
+    if codec.width:
+        check_frame_size(codec.width, codec.height)
+    if nvdec and codec.name in NVDEC_CODECS:
+        codec = new_decoder(codec.name, codec.extradata, nvdec=True)
+    return decode_packets(codec, packets, name)
 
 
 def new_decoder(name: str, extradata: bytes | None, nvdec: bool) -> av.VideoCodecContext:
@@ -125,40 +168,29 @@ def decode_packets(
     codec: av.VideoCodecContext, packets: Iterable[Packet], name: str
 ) -> Iterator[tuple[int | None, Pixels]]:
     """Each picture with its timestamp. Damaged packets are skipped and reported."""
-    codec.thread_count = 1  # Cameras run side by side; frame threads would only add delay.
+    # Cameras run side by side, and frame threads would add delay. FFV1 alone is slow enough to
+    # need its slices spread over the cores.
+    codec.thread_type, codec.thread_count = "SLICE", 0 if codec.name == "ffv1" else 1
     codec.options = {"max_pixels": str(2 * MAX_PIXELS)}  # Decoders count their padding too.
     good = damaged = 0
     for packet in _then_flush(packets):
+        damaged += packet is not None and packet.is_corrupt
         try:
             frames = codec.decode(packet)
         except av.FFmpegError:
             damaged += 1
             continue
         for frame in frames:
-            good += 1
-            yield frame.pts, luma(frame)
+            good, damaged = good + 1, damaged + frame.is_corrupt
+            yield frame.pts, pixels_of(frame)
     if not good:
-        raise BadInputError(f"{name} holds no frame that can be decoded")
+        raise BadInputError(
+            f"{name} holds no frame that can be decoded, within the limit of {MAX_PIXELS:,} pixels"
+        )
     if damaged:
-        log.warning("%s: skipped %d damaged packets", name, damaged)
+        log.warning("%s: %d packets were damaged", name, damaged)
 
 
 def _then_flush(packets: Iterable[Packet]) -> Iterator["Packet | None"]:
     yield from packets
     yield None
-
-
-def luma(frame: av.VideoFrame) -> Pixels:
-    """The brightness plane, bit for bit: converting YUV to grey would rescale it."""
-    check_frame_size(frame.width, frame.height)
-    layout = frame.format
-    first, *others = layout.components
-    deep = first.bits > 8
-    own_plane = first.is_luma and all(other.plane != first.plane for other in others)
-    if not own_plane or layout.has_palette or not 8 <= first.bits <= 16:
-        frame = frame.reformat(format="gray16le" if deep else "gray")
-    plane = frame.planes[0]
-    kind = np.dtype((">u2" if frame.format.is_big_endian else "<u2") if deep else "u1")
-    rows = np.frombuffer(cast(bytes, plane), kind).reshape(frame.height, -1)[:, : frame.width]
-    pixels: Pixels = np.ascontiguousarray(rows, kind.newbyteorder("="))
-    return pixels

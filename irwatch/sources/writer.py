@@ -1,4 +1,4 @@
-"""Writes video."""
+"""Writes video, and stacks of frames."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -9,14 +9,16 @@ from typing import Any, cast
 import av
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from irwatch.errors import BadInputError
 from irwatch.files import replacing
-from irwatch.types import SECOND
+from irwatch.types import SECOND, Pixels
 
 TICK = Fraction(1, 90_000)
 DEEP_SUFFIXES = (".mkv", ".avi", ".nut", ".mov")
 SUFFIXES = (".mp4", ".ts", *DEEP_SUFFIXES)
+STACK_SUFFIXES = (".npy", ".tif", ".tiff")
 LOSSLESS = {"qp": "0"}
 
 
@@ -50,6 +52,17 @@ def video_writer(
             container.mux(streams.video[0].encode())
         except av.FFmpegError as error:
             raise BadInputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_stack(path: Path, frames: list[Pixels]) -> None:
+    with replacing(path) as draft, draft.open("w+b") as file:
+        if path.suffix.lower() == ".npy":
+            if len({each.shape for each in frames}) > 1:
+                raise BadInputError(f"{path}: one array cannot hold frames of several sizes")
+            np.save(file, frames)
+        else:
+            first, *rest = map(Image.fromarray, frames)
+            first.save(file, "TIFF", save_all=True, append_images=rest)
 
 
 def _add_stream(

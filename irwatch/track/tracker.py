@@ -32,7 +32,7 @@ class Tracker:
         self.settings = settings or TrackerSettings()
         state = TrackerState.FromString(snapshot)
         names = TrackState.DESCRIPTOR.fields_by_name
-        self._time_ns = state.time_ns
+        self._time_ns, self.shape = state.time_ns, tuple(state.shape)
         self._offset, self._pan = (state.camera.x, state.camera.y), (state.pan_x, state.pan_y)
         self._tracks = [
             Track(**{name: getattr(each, name) for name in names}) for each in state.tracks
@@ -46,6 +46,7 @@ class Tracker:
             camera=MotionState(x=self._offset[0], y=self._offset[1]),
             pan_x=self._pan[0],
             pan_y=self._pan[1],
+            shape=self.shape,
         ).SerializeToString()
 
     def update(
@@ -57,6 +58,8 @@ class Tracker:
     ) -> list[Detection]:
         """The confirmed tracks in the frame of `shape` that was captured at `time_ns`."""
         settings = self.settings
+        if shape != self.shape:
+            self._tracks, self.shape = [], shape
         self._advance(time_ns, offset)
         # A camera slower than the memory still gets one try at each track.
         self._tracks = [t for t in self._tracks if t.misses == 1 or self._is_remembered(t)]
@@ -64,7 +67,7 @@ class Tracker:
         unused = _looks_in(found)
         confirmed = [track for track in self._tracks if track.track_id]
         # The trusted choose first, so that clutter steals no detection from a real track.
-        trusted = [track for track in confirmed if self._is_reported(track)]
+        trusted = [track for track in confirmed if self._is_trusted(track)]
         pairs = self._pair(trusted, unused, settings.min_score)
         unused = self._extend(
             self._without_merged(pairs, trusted, unused), unused, {n for _, n in pairs}
@@ -72,7 +75,7 @@ class Tracker:
         unused = self._match(
             [t for t in self._tracks if not t.track_id], unused, settings.min_score
         )
-        jolted = [t for t in confirmed if t.misses and self._is_reported(t)]
+        jolted = [t for t in confirmed if t.misses and self._is_trusted(t)]
         unused = self._match(jolted, unused, settings.neutral_at_rest, settings.jump)
 
         for track in self._tracks:
@@ -88,12 +91,11 @@ class Tracker:
             for look in unused
             if look.score >= settings.start_score
         ]
-        return [
-            self._report(track)
-            for track in self._tracks
-            if self._is_reported(track)
-            and (not track.misses or (0 <= track.x <= shape[1] and 0 <= track.y <= shape[0]))
-        ]
+        return self.current()
+
+    def current(self) -> list[Detection]:
+        """The last frame's tracks again."""
+        return [self._report(track) for track in self._tracks if self._is_reported(track)]
 
     def _advance(self, time_ns: int, offset: Offset) -> None:
         seconds = max(0, time_ns - self._time_ns) / SECOND
@@ -205,14 +207,20 @@ class Tracker:
     def _is_remembered(self, track: Track) -> bool:
         return self._time_ns - track.seen_ns <= self.settings.memory_seconds * SECOND
 
-    def _is_reported(self, track: Track) -> bool:
+    def _is_recent(self, track: Track) -> bool:
+        return self._time_ns - track.seen_ns <= self.settings.coast_seconds * SECOND
+
+    def _is_trusted(self, track: Track) -> bool:
         # After a gap in the frames, a track has not been looked for since it was last seen.
-        recent = (
-            track.misses == 1
-            or self._time_ns - track.seen_ns <= self.settings.coast_seconds * SECOND
-        )
+        recent = track.misses == 1 or self._is_recent(track)
         return (
             bool(track.track_id) and recent and track.evidence >= self.settings.confirm_evidence / 2
+        )
+
+    def _is_reported(self, track: Track) -> bool:
+        in_view = 0 <= track.x <= self.shape[1] and 0 <= track.y <= self.shape[0]
+        return self._is_trusted(track) and (
+            not track.misses or (in_view and self._is_recent(track))
         )
 
     def _report(self, track: Track) -> Detection:

@@ -26,7 +26,7 @@ from irwatch.labels import (
 from irwatch.nuc.motion import Reference, texture_of, thumbnail_of
 from irwatch.progress import with_progress
 from irwatch.sources.images import IMAGE_SUFFIXES, is_image, read_image
-from irwatch.sources.source import open_source
+from irwatch.sources.source import open_source, profiled
 from irwatch.sources.video import VIDEO_SUFFIXES
 from irwatch.training.library import Example
 from irwatch.training.recipe import DataSet
@@ -108,7 +108,7 @@ def _frames(
     clip: Path, labels: dict[int, list[Label]], every: int
 ) -> Iterator[tuple[Pixels, list[Label]]]:
     with open_source(str(clip)) as source:
-        for position, pixels in itertools.islice(source.pictures(), 0, None, every):
+        for position, pixels in itertools.islice(profiled(source.pictures()), 0, None, every):
             yield pixels, labels.get(position.number, [])
 
 

@@ -31,10 +31,11 @@ class AddCameraRequest(_message.Message):
     REALTIME_FIELD_NUMBER: _builtins.int
     LOOP_FIELD_NUMBER: _builtins.int
     CALIBRATION_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     """1 to 128 printable characters."""
     source: _builtins.str
-    """A video or a folder of frames under the server's media folder, or "sim:SEED"."""
+    """A recording under the server's media folder, a camera's URL, a V4L2 device, or "sim:SEED"."""
     realtime: _builtins.bool
     """Play at the source's own rate, dropping frames under overload, as a live camera does.
     Otherwise it runs flat out and loses nothing.
@@ -43,6 +44,8 @@ class AddCameraRequest(_message.Message):
     """Start again at the end."""
     calibration: _builtins.str
     """A file from `irwatch calibrate`, under the media folder. It replaces the service's correction."""
+    @_builtins.property
+    def options(self) -> _types_pb2.SourceOptions: ...
     def __init__(
         self,
         *,
@@ -51,10 +54,11 @@ class AddCameraRequest(_message.Message):
         realtime: _builtins.bool = ...,
         loop: _builtins.bool = ...,
         calibration: _builtins.str = ...,
+        options: _types_pb2.SourceOptions | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "loop", b"loop", "realtime", b"realtime", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "loop", b"loop", "options", b"options", "realtime", b"realtime", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

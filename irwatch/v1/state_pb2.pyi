@@ -28,6 +28,7 @@ class Position(_message.Message):
     ELAPSED_NS_FIELD_NUMBER: _builtins.int
     STAMP_NS_FIELD_NUMBER: _builtins.int
     IRREGULAR_FIELD_NUMBER: _builtins.int
+    LAG_NS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     elapsed_ns: _builtins.int
@@ -36,6 +37,8 @@ class Position(_message.Message):
     """The source's own timestamp."""
     irregular: _builtins.bool
     """Some timestamp so far was missing or out of order, so one does not identify a picture."""
+    lag_ns: _builtins.int
+    """How far this picture's timestamp fell short. The next step may make up for it."""
     def __init__(
         self,
         *,
@@ -43,10 +46,11 @@ class Position(_message.Message):
         elapsed_ns: _builtins.int = ...,
         stamp_ns: _builtins.int | None = ...,
         irregular: _builtins.bool = ...,
+        lag_ns: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns", "stamp_ns", b"stamp_ns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns", "elapsed_ns", b"elapsed_ns", "irregular", b"irregular", "number", b"number", "stamp_ns", b"stamp_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns", "elapsed_ns", b"elapsed_ns", "irregular", b"irregular", "lag_ns", b"lag_ns", "number", b"number", "stamp_ns", b"stamp_ns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__stamp_ns: _TypeAlias = _typing.Literal["stamp_ns"]  # noqa: Y015
     _WhichOneofArgType__stamp_ns: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns"]  # noqa: Y015
@@ -113,6 +117,50 @@ class MotionState(_message.Message):
 Global___MotionState: _TypeAlias = MotionState  # noqa: Y015
 
 @_typing.final
+class SightState(_message.Message):
+    """What tells whether a camera sees."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHECKSUM_FIELD_NUMBER: _builtins.int
+    REPEATS_FIELD_NUMBER: _builtins.int
+    CHANGED_NS_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    CHANGE_FIELD_NUMBER: _builtins.int
+    SEEN_NS_FIELD_NUMBER: _builtins.int
+    checksum: _builtins.int
+    """Of the last picture."""
+    repeats: _builtins.int
+    changed_ns: _builtins.int
+    fault: _builtins.str
+    detail: _builtins.float
+    """How much detail the scene usually has, in counts."""
+    change: _builtins.float
+    """The largest change of a pixel in the last new picture."""
+    seen_ns: _builtins.int
+    def __init__(
+        self,
+        *,
+        checksum: _builtins.int | None = ...,
+        repeats: _builtins.int = ...,
+        changed_ns: _builtins.int = ...,
+        fault: _builtins.str = ...,
+        detail: _builtins.float = ...,
+        change: _builtins.float = ...,
+        seen_ns: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "checksum", b"checksum"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "change", b"change", "changed_ns", b"changed_ns", "checksum", b"checksum", "detail", b"detail", "fault", b"fault", "repeats", b"repeats", "seen_ns", b"seen_ns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__checksum: _TypeAlias = _typing.Literal["checksum"]  # noqa: Y015
+    _WhichOneofArgType__checksum: _TypeAlias = _typing.Literal["_checksum", b"_checksum"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__checksum) -> _WhichOneofReturnType__checksum | None: ...
+
+Global___SightState: _TypeAlias = SightState  # noqa: Y015
+
+@_typing.final
 class TrackerState(_message.Message):
     """A tracker between two frames."""
 
@@ -123,6 +171,7 @@ class TrackerState(_message.Message):
     CAMERA_FIELD_NUMBER: _builtins.int
     PAN_X_FIELD_NUMBER: _builtins.int
     PAN_Y_FIELD_NUMBER: _builtins.int
+    SHAPE_FIELD_NUMBER: _builtins.int
     time_ns: _builtins.int
     pan_x: _builtins.float
     """How fast the scene slides, in pixels a second."""
@@ -133,6 +182,10 @@ class TrackerState(_message.Message):
     def camera(self) -> Global___MotionState:
         """The camera's motion, of which x and y are used."""
 
+    @_builtins.property
+    def shape(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The last frame's height and width."""
+
     def __init__(
         self,
         *,
@@ -141,10 +194,11 @@ class TrackerState(_message.Message):
         camera: Global___MotionState | None = ...,
         pan_x: _builtins.float = ...,
         pan_y: _builtins.float = ...,
+        shape: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "pan_x", b"pan_x", "pan_y", b"pan_y", "time_ns", b"time_ns", "tracks", b"tracks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "pan_x", b"pan_x", "pan_y", b"pan_y", "shape", b"shape", "time_ns", b"time_ns", "tracks", b"tracks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

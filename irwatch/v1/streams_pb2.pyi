@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from irwatch.v1 import service_pb2 as _service_pb2
+from irwatch.v1 import types_pb2 as _types_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -36,6 +37,8 @@ class CameraSpec(_message.Message):
     RECORDING_ID_FIELD_NUMBER: _builtins.int
     VIDEO_FIELD_NUMBER: _builtins.int
     CALIBRATION_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    DECLARED_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Empty for a camera that a client pushes."""
@@ -51,8 +54,12 @@ class CameraSpec(_message.Message):
     recording_id: _builtins.str
     calibration: _builtins.str
     """The path of its two-point calibration, if it has one."""
+    declared: _builtins.bool
+    """It is from the settings file, and goes when it is no longer there."""
     @_builtins.property
     def video(self) -> _service_pb2.VideoFormat: ...
+    @_builtins.property
+    def options(self) -> _types_pb2.SourceOptions: ...
     def __init__(
         self,
         *,
@@ -67,10 +74,12 @@ class CameraSpec(_message.Message):
         recording_id: _builtins.str = ...,
         video: _service_pb2.VideoFormat | None = ...,
         calibration: _builtins.str = ...,
+        options: _types_pb2.SourceOptions | None = ...,
+        declared: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["video", b"video"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "declared", b"declared", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "options", b"options", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -258,7 +267,8 @@ class FrameInfo(_message.Message):
     WIDTH_FIELD_NUMBER: _builtins.int
     HEIGHT_FIELD_NUMBER: _builtins.int
     BITS_FIELD_NUMBER: _builtins.int
-    BLIND_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
+    REPEAT_FIELD_NUMBER: _builtins.int
     BOXES_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     CHECKPOINT_FIELD_NUMBER: _builtins.int
@@ -274,7 +284,10 @@ class FrameInfo(_message.Message):
     width: _builtins.int
     height: _builtins.int
     bits: _builtins.int
-    blind: _builtins.bool
+    fault: _builtins.str
+    """Why the camera is blind, unless a target is seen all the same."""
+    repeat: _builtins.bool
+    """The last picture again. It is neither corrected nor searched."""
     failure: _builtins.str
     """Why a stage could not process it. It then counts as dropped."""
     offset_x: _builtins.float
@@ -307,7 +320,8 @@ class FrameInfo(_message.Message):
         width: _builtins.int = ...,
         height: _builtins.int = ...,
         bits: _builtins.int = ...,
-        blind: _builtins.bool = ...,
+        fault: _builtins.str = ...,
+        repeat: _builtins.bool = ...,
         boxes: _abc.Iterable[_builtins.float] | None = ...,
         scores: _abc.Iterable[_builtins.float] | None = ...,
         checkpoint: Global___Checkpoint | None = ...,
@@ -319,7 +333,7 @@ class FrameInfo(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "blind", b"blind", "boxes", b"boxes", "checkpoint", b"checkpoint", "classes", b"classes", "failure", b"failure", "height", b"height", "index", b"index", "offset_x", b"offset_x", "offset_y", b"offset_y", "read_until", b"read_until", "scores", b"scores", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "boxes", b"boxes", "checkpoint", b"checkpoint", "classes", b"classes", "failure", b"failure", "fault", b"fault", "height", b"height", "index", b"index", "offset_x", b"offset_x", "offset_y", b"offset_y", "read_until", b"read_until", "repeat", b"repeat", "scores", b"scores", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

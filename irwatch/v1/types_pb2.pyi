@@ -167,11 +167,14 @@ class FrameResult(_message.Message):
     CAPTURE_TIME_FIELD_NUMBER: _builtins.int
     DETECTIONS_FIELD_NUMBER: _builtins.int
     BLIND_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     frame_index: _builtins.int
     """Counts from 0 and keeps rising across loops and restarts. A dropped frame's index is skipped."""
     blind: _builtins.bool
     """The picture showed nothing at all, so an empty list does not mean a clear sky."""
+    notice: _builtins.str
+    """What happened to the camera at this frame, such as a change of size. It is not stored."""
     @_builtins.property
     def capture_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -184,12 +187,15 @@ class FrameResult(_message.Message):
         capture_time: _timestamp_pb2.Timestamp | None = ...,
         detections: _abc.Iterable[Global___Detection] | None = ...,
         blind: _builtins.bool = ...,
+        notice: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["capture_time", b"capture_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_notice", b"_notice", "capture_time", b"capture_time", "notice", b"notice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blind", b"blind", "camera_id", b"camera_id", "capture_time", b"capture_time", "detections", b"detections", "frame_index", b"frame_index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notice", b"_notice", "blind", b"blind", "camera_id", b"camera_id", "capture_time", b"capture_time", "detections", b"detections", "frame_index", b"frame_index", "notice", b"notice"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
+    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
 
 Global___FrameResult: _TypeAlias = FrameResult  # noqa: Y015
 
@@ -243,6 +249,49 @@ class Track(_message.Message):
 Global___Track: _TypeAlias = Track  # noqa: Y015
 
 @_typing.final
+class SourceOptions(_message.Message):
+    """How to read a source. Most need none of this."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    RAW_FIELD_NUMBER: _builtins.int
+    FRAME_RATE_FIELD_NUMBER: _builtins.int
+    USERNAME_FIELD_NUMBER: _builtins.int
+    PASSWORD_FIELD_NUMBER: _builtins.int
+    CA_FILE_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    """"boson", "lepton", "infiray" or "plain". By default it is told from the frames."""
+    raw: _builtins.str
+    """The layout of a file without a header, or of a V4L2 device: "640x512:gray16le"."""
+    frame_rate: _builtins.float
+    """Frames a second, for a source without timestamps. The default is 25."""
+    username: _builtins.str
+    """For a network camera, instead of those in its URL. They are never given out again."""
+    password: _builtins.str
+    ca_file: _builtins.str
+    """A PEM file, under the media folder, of what signed the camera's certificate; or "none" to
+    accept any. By default the system's authorities are trusted.
+    """
+    def __init__(
+        self,
+        *,
+        profile: _builtins.str = ...,
+        raw: _builtins.str = ...,
+        frame_rate: _builtins.float = ...,
+        username: _builtins.str = ...,
+        password: _builtins.str = ...,
+        ca_file: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ca_file", b"ca_file", "frame_rate", b"frame_rate", "password", b"password", "profile", b"profile", "raw", b"raw", "username", b"username"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SourceOptions: _TypeAlias = SourceOptions  # noqa: Y015
+
+@_typing.final
 class Camera(_message.Message):
     """A camera and its books: frames_in = frames_done + frames_dropped + frames in flight."""
 
@@ -259,7 +308,7 @@ class Camera(_message.Message):
     FRAMES_DROPPED_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
-    """Empty for a camera that a client pushes."""
+    """Without its password. Empty for a camera that a client pushes."""
     realtime: _builtins.bool
     loop: _builtins.bool
     state: Global___CameraState.ValueType

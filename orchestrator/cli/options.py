@@ -1,11 +1,16 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from irwatch.defaults import Device
+from irwatch.files import read_password
+from irwatch.v1.types_pb2 import SourceOptions
+
+PASSWORD_VARIABLE = "IRWATCH_CAMERA_PASSWORD"
 
 Json = Annotated[bool, Option("--json", help="Print JSON Lines rather than a table.")]
 MODEL_HELP = "The detector: a shipped model's name, or a path."
@@ -23,3 +28,35 @@ TokenFile = Annotated[
 CaFile = Annotated[Path | None, Option(envvar="IRWATCH_CA_FILE", help="The service's ca.pem.")]
 Cameras = Annotated[list[str] | None, Option("--camera", help="Only this camera; may be repeated.")]
 Labels = Annotated[list[str] | None, Option("--label", help="Only this label; may be repeated.")]
+
+Profile = Annotated[str, Option(help="boson, lepton, infiray or plain.", show_default="auto")]
+Raw = Annotated[
+    str, Option(metavar="WxH:TYPE", help="A headerless file's layout: 640x512:gray16le.")
+]
+Rate = Annotated[
+    float, Option(help="Frames a second, where there are no timestamps.", show_default="25")
+]
+Username = Annotated[str, Option(help="For a network camera.")]
+PasswordFile = Annotated[
+    Path | None, Option(help=f"A file with its password; or set {PASSWORD_VARIABLE}.")
+]
+CameraCa = Annotated[str, Option(metavar="FILE", help="What signed its certificate, or `none`.")]
+
+
+def source_options(
+    profile: str,
+    raw: str,
+    rate: float,
+    username: str = "",
+    password_file: Path | None = None,
+    camera_ca: str = "",
+) -> SourceOptions:
+    password = read_password(password_file) or os.environ.get(PASSWORD_VARIABLE, "")
+    return SourceOptions(
+        profile=profile,
+        raw=raw,
+        frame_rate=rate,
+        username=username,
+        password=password,
+        ca_file=camera_ca,
+    )

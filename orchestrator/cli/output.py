@@ -1,6 +1,7 @@
 """Tables for people, and JSON Lines for programs."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -35,6 +36,8 @@ def print_results(results: Iterable[FrameResult], json_lines: bool) -> None:
             print_json(as_json(result))
             continue
         rows: list[Sequence[object]] = [] if number else [RESULT_HEADER]
+        if result.notice:
+            print(f"{result.camera_id}: {result.notice}", file=sys.stderr)
         frame = (result.camera_id, result.frame_index, format_time(result.capture_time))
         for each in result.detections:
             box = (
@@ -51,6 +54,17 @@ def print_results(results: Iterable[FrameResult], json_lines: bool) -> None:
         if not result.detections:
             rows.append((*frame, "(blind)" if result.blind else "-", *[""] * 8))
         print("\n".join(RESULT_ROW.format(*row).rstrip() for row in rows), flush=True)
+
+
+def print_fields(record: Mapping[str, Any], json_lines: bool) -> None:
+    """One record, with a line for each value."""
+    if json_lines:
+        print_json(record)
+        return
+    lists = {key: value if isinstance(value, list) else [value] for key, value in record.items()}
+    print(
+        _table([[key, _cell(each)] for key, values in lists.items() for each in values or [None]])
+    )
 
 
 def print_records(records: Iterable[Mapping[str, Any]], json_lines: bool, empty: str = "") -> None:

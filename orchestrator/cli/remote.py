@@ -15,7 +15,22 @@ from irwatch.client.feeds import FileFeed
 from irwatch.errors import BadInputError, ForbiddenError, NotFoundError
 from irwatch.results import as_json, format_time, state_name
 from irwatch.v1.types_pb2 import FrameResult
-from orchestrator.cli.options import CaFile, Cameras, Json, Labels, MinScore, Server, TokenFile
+from orchestrator.cli.options import (
+    CaFile,
+    CameraCa,
+    Cameras,
+    Json,
+    Labels,
+    MinScore,
+    PasswordFile,
+    Profile,
+    Rate,
+    Raw,
+    Server,
+    TokenFile,
+    Username,
+    source_options,
+)
 from orchestrator.cli.output import print_json, print_records, print_results
 
 app = Typer()
@@ -35,26 +50,33 @@ def _connect(server: str, token_file: Path | None, ca_file: Path | None) -> Clie
 def add_camera(
     camera_id: CameraId,
     source: Annotated[
-        str, Argument(help="A video or folder under the service's --media-dir, or sim:SEED.")
+        str, Argument(help="A recording under --media-dir, a URL, a V4L2 device, or sim:SEED.")
     ],
     realtime: Annotated[bool, Option("--realtime", help="Play at the source's own rate.")] = False,
     loop: Annotated[bool, Option("--loop", help="Start again at the end.")] = False,
     calibration: Annotated[str, Option(help="From `irwatch calibrate`, under --media-dir.")] = "",
+    profile: Profile = "",
+    raw: Raw = "",
+    rate: Rate = 0,
+    username: Username = "",
+    password_file: PasswordFile = None,
+    camera_ca: CameraCa = "",
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
     ca_file: CaFile = None,
     json: Json = False,
 ) -> None:
     """Add a camera. It stays across restarts."""
+    options = source_options(profile, raw, rate, username, password_file, camera_ca)
     with _connect(server, token_file, ca_file) as client:
         try:
-            camera = client.add_camera(camera_id, source, realtime, loop, calibration)
+            camera = client.add_camera(camera_id, source, realtime, loop, calibration, options)
         except (NotFoundError, ForbiddenError):
             # Not relative to the media folder; the user may mean this folder.
             if Path(source).is_absolute() or not Path(source).exists():
                 raise
             camera = client.add_camera(
-                camera_id, str(Path(source).resolve()), realtime, loop, calibration
+                camera_id, str(Path(source).resolve()), realtime, loop, calibration, options
             )
     print_records([as_json(camera)], json)
 
@@ -86,7 +108,10 @@ def remove_camera(
 @app.command()
 def push(
     camera_id: CameraId,
-    file: Annotated[Path, Argument(help="A video, or a folder of frames.")],
+    file: Annotated[Path, Argument(help="A video, a stack or a folder of frames.")],
+    profile: Profile = "",
+    raw: Raw = "",
+    rate: Rate = 0,
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
     ca_file: CaFile = None,
@@ -95,7 +120,7 @@ def push(
     """Stream a recording in, and wait for every frame's result. An interrupted push resumes."""
     from irwatch.progress import with_progress
 
-    feed, frames, tracks = FileFeed(file), 0, set()
+    feed, frames, tracks = FileFeed(file, source_options(profile, raw, rate)), 0, set()
     with _connect(server, token_file, ca_file) as client:
         results = client.push(camera_id, feed)
         for result in with_progress(results, file.name, feed.frame_count, bar=not json):

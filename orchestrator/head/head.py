@@ -45,6 +45,8 @@ class Head(contextlib.AbstractContextManager["Head"]):
         self._lock = threading.Lock()
         self._problem = ""
         registry, queries = Registry(settings, ledger, self._history, self._lock), Queries(path)
+        if settings.cameras is not None:
+            registry.declare([camera.as_request() for camera in settings.cameras])
         self._methods: dict[str, tuple[type[Message], Callable[[Any], Message]]] = {
             "AddCamera": (api.AddCameraRequest, registry.add),
             "RemoveCamera": (api.RemoveCameraRequest, registry.remove),

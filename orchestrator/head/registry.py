@@ -3,14 +3,16 @@
 import secrets
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
 from irwatch import limits
-from irwatch.errors import BadInputError, DuplicateError, LimitError, NotFoundError
+from irwatch.errors import BadInputError, DuplicateError, IrwatchError, LimitError, NotFoundError
 from irwatch.nuc.calibration import Calibration
+from irwatch.sources.address import is_live, shown
 from irwatch.sources.pushed import CODECS
-from irwatch.sources.source import confine, open_source
+from irwatch.sources.source import confine, confine_source, open_source, profiled
 from irwatch.sources.timeline import DEFAULT_RATE
 from irwatch.types import SECOND
 from irwatch.v1 import service_pb2 as api
@@ -28,7 +30,8 @@ from workers.ledger import (
     pusher_key,
 )
 
-# A pushed feed's size is not known when it is placed.
+DECLARED_FIELDS = ("source", "realtime", "loop", "calibration", "options", "declared")
+# A pushed or live feed's size is not known when it is placed.
 TYPICAL_PIXELS = 640 * 512
 LATEST_START_SECONDS = 7_258_118_400  # The year 2200: nanoseconds overflow in 2262.
 
@@ -41,27 +44,62 @@ class Registry:
         self._media, self._ledger, self._history, self._lock = settings.media, ledger, history, lock
 
     def add(self, request: api.AddCameraRequest) -> api.AddCameraResponse:
-        limits.check_camera_id(request.camera_id)
-        if max(len(request.source), len(request.calibration)) > limits.MAX_SOURCE_LENGTH:
-            raise LimitError(f"a source has at most {limits.MAX_SOURCE_LENGTH} characters")
-        spec = CameraSpec(camera_id=request.camera_id, realtime=request.realtime, loop=request.loop)
-        try:
-            spec.source = confine(request.source, self._media)
-            with open_source(spec.source) as source:
-                spec.frame_rate = source.rate
-                first = next(source.pictures()).pixels
-            spec.frame_pixels = first.size
-            if request.calibration:
-                spec.calibration = confine(request.calibration, self._media)
-                Calibration.load(Path(spec.calibration)).apply(first)
-        except OSError as error:
-            raise BadInputError(f"cannot read {request.source}: {error.strerror}") from None
+        spec = self._spec_of(request)
         with self._lock:
             if self._ledger.key_of(spec.camera_id):
                 raise DuplicateError(f"the camera {spec.camera_id!r} already exists")
             record = self._create(spec)
         self._ledger.wake_supervisor()
         return api.AddCameraResponse(camera=record.as_camera())
+
+    def declare(self, requests: Sequence[api.AddCameraRequest]) -> None:
+        """Makes the declared cameras these. One that is unchanged goes on where it was."""
+        wanted = {}
+        for number, request in enumerate(requests):
+            try:
+                wanted[request.camera_id] = self._spec_of(request, declared=True)
+            except IrwatchError as error:
+                raise BadInputError(f"cameras.{number}: {error}") from None
+        for record in self._ledger.cameras():
+            old, new = record.spec, wanted.get(record.spec.camera_id)
+            if new and all(getattr(old, name) == getattr(new, name) for name in DECLARED_FIELDS):
+                del wanted[old.camera_id]
+            elif new or old.declared:
+                self.remove(api.RemoveCameraRequest(camera_id=old.camera_id))
+        with self._lock:
+            for spec in wanted.values():
+                self._create(spec)
+
+    def _spec_of(self, request: api.AddCameraRequest, declared: bool = False) -> CameraSpec:
+        """A recording must be readable now. A live camera may be down for the moment."""
+        limits.check_camera_id(request.camera_id)
+        if request.ByteSize() > limits.MAX_SOURCE_LENGTH:
+            raise LimitError(
+                f"a source and its options have at most {limits.MAX_SOURCE_LENGTH} bytes"
+            )
+        live = is_live(request.source)
+        spec = CameraSpec(
+            camera_id=request.camera_id,
+            realtime=request.realtime or live,
+            loop=request.loop,
+            options=request.options,
+            declared=declared,
+            frame_pixels=TYPICAL_PIXELS,
+        )
+        try:
+            spec.source = confine_source(request.source, self._media)
+            if spec.options.ca_file not in ("", "none"):
+                spec.options.ca_file = confine(spec.options.ca_file, self._media)
+            spec.calibration = request.calibration and confine(request.calibration, self._media)
+            calibration = spec.calibration and Calibration.load(Path(spec.calibration))
+            with open_source(spec.source, spec.options) as source:
+                spec.frame_rate = source.rate
+                if not live:
+                    first = next(profiled(source.pictures(), spec.options.profile)).pixels
+                    spec.frame_pixels = (calibration.apply(first) if calibration else first).size
+        except OSError as error:
+            raise BadInputError(f"cannot read {request.source}: {error.strerror}") from None
+        return spec
 
     def remove(self, request: api.RemoveCameraRequest) -> api.RemoveCameraResponse:
         with self._lock:
@@ -88,7 +126,7 @@ class Registry:
                 record = _unknown(spec.camera_id) if reconnecting else self._create(spec)
             elif record.spec.source:
                 raise DuplicateError(
-                    f"the camera {spec.camera_id!r} already reads {record.spec.source}"
+                    f"the camera {spec.camera_id!r} already reads {shown(record.spec.source)}"
                 )
             else:
                 record = self._take_over(record, spec, reconnecting)
@@ -167,10 +205,7 @@ def _pushed_spec(request: api.PushOpen) -> CameraSpec:
     limits.check_camera_id(request.camera_id)
     if len(request.recording_id) > limits.MAX_CAMERA_ID_LENGTH:
         raise BadInputError(f"a recording ID has at most {limits.MAX_CAMERA_ID_LENGTH} characters")
-    if request.frame_rate and not 0.001 <= request.frame_rate <= 100_000:
-        raise BadInputError(
-            f"a frame rate lies between 0.001 and 100,000, not at {request.frame_rate}"
-        )
+    limits.check_frame_rate(request.frame_rate or DEFAULT_RATE)
     if not (
         0 <= request.start_time.seconds < LATEST_START_SECONDS
         and 0 <= request.start_time.nanos < SECOND

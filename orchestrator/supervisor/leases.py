@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import redis
 
 from irwatch.sources import SIMULATED
+from irwatch.sources.address import is_live, is_url, retry_seconds
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.streams_pb2 import Lease
 from orchestrator.supervisor.cluster import Cluster, Node, Worker
@@ -24,8 +25,8 @@ RETRY_SECONDS = 10
 SILENT_SECONDS = 5
 BALANCE_SECONDS = 2
 MOVES_AT_ONCE = 8
-# Moving a pushed camera breaks its call, so it is left alone for this long after each lease.
-PUSH_SETTLE_SECONDS = 60
+# Moving a pushed or a live camera breaks its connection, so it is left alone for this long.
+SETTLE_SECONDS = 60
 # A GPU worker counts as this many on a CPU: an estimate.
 GPU_WORKER = 10
 
@@ -39,6 +40,7 @@ class Placement:
     granted: float
     next_index: int
     advanced: float  # When next_index last changed.
+    ending: float  # When its source was last seen not to have ended.
 
 
 class Leases:
@@ -46,12 +48,14 @@ class Leases:
         self.placements: dict[str, Placement] = {}
         self._ledger, self._cluster = ledger, cluster
         self._suspects = Suspects()
+        self._failures: dict[str, int] = {}  # Each source's, in a row.
         self._post: dict[Node, Outgoing] = defaultdict(list)
         self._balance_due = 0.0
 
     def reconcile(self, records: list[CameraRecord]) -> None:
         now = time.monotonic()
         by_key = {record.key: record for record in records}
+        self._failures = {key: count for key, count in self._failures.items() if key in by_key}
         try:
             for key, placement in list(self.placements.items()):
                 if not self._still_stands(placement, by_key.get(key), now):
@@ -78,10 +82,13 @@ class Leases:
         quiet = now - placement.advanced
         if record.state in WATCHING and quiet > max(SILENT_SECONDS, 3 / record.spec.frame_rate):
             self._report(record, types.CAMERA_STATE_DOWN, "no frames are coming through")
-        failed_file = record.ended and record.spec.source and quiet > RETRY_SECONDS
-        return (
-            not failed_file and (lease.key, lease.epoch) not in workers["decode"].actor.health.stuck
-        )
+        failures = self._failures.get(record.key, 0) * (record.next_index == lease.next_index)
+        pause = retry_seconds(failures) if is_live(record.spec.source) else RETRY_SECONDS
+        if not record.ended:
+            placement.ending = now
+        failed = record.ended and record.spec.source and now > placement.ending + pause
+        self._failures[record.key] = failures + bool(failed)
+        return not failed and (lease.key, lease.epoch) not in workers["decode"].actor.health.stuck
 
     def _release(self, key: str) -> None:
         placement = self.placements.pop(key)
@@ -94,9 +101,10 @@ class Leases:
     def _rebalance(self, now: float) -> None:
         def may_move(key: str, _: object) -> bool:
             placement = self.placements[key]
+            source = placement.lease.spec.source
             return (
-                bool(placement.lease.spec.source) or now > placement.granted + PUSH_SETTLE_SECONDS
-            )
+                bool(source) and not is_live(source)
+            ) or now > placement.granted + SETTLE_SECONDS
 
         moves = self._node_balance().moves(
             lambda key, node: (
@@ -157,7 +165,7 @@ class Leases:
         if lease.session:
             self._ledger.announce(lease)
         self.placements[record.key] = Placement(
-            lease, node, workers, demand, now, lease.next_index, now
+            lease, node, workers, demand, now, lease.next_index, now, now
         )
         # The decoder hears last, so that no frame reaches a stage before its lease.
         self._post[node] += [
@@ -220,4 +228,4 @@ def _should_run(record: CameraRecord) -> bool:
 
 
 def _can_read(node: Node, source: str) -> bool:
-    return not source or source.startswith(SIMULATED) or node.sees(source)
+    return not source or source.startswith(SIMULATED) or is_url(source) or node.sees(source)

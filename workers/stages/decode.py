@@ -11,14 +11,15 @@ from typing import Any
 import redis
 
 from irwatch.errors import IrwatchError
+from irwatch.sources.address import is_live
 from irwatch.sources.pushed import pushed_pictures
-from irwatch.sources.source import confine, open_source
+from irwatch.sources.source import confine_source, open_source, profiled
 from irwatch.sources.timeline import Picture
 from irwatch.sources.video import new_decoder
 from irwatch.types import SECOND
 from irwatch.v1.service_pb2 import PushRequest
 from irwatch.v1.state_pb2 import Position, SourceState
-from irwatch.v1.streams_pb2 import FrameInfo, Lease, SourceEnd
+from irwatch.v1.streams_pb2 import CameraSpec, FrameInfo, Lease, SourceEnd
 from workers.connection import connect
 from workers.loop import Outgoing, Stage, Work, WorkerConfig
 from workers.stages.outbox import ClosedError, Outbox
@@ -117,23 +118,26 @@ def frames_of(
     state = SourceState.FromString(snapshot) if snapshot else SourceState(start_ns=spec.start_ns)
     after = Position.FromString(state.position.SerializeToString()) if snapshot else None
     if spec.source:
-        pictures = _read_source(
-            confine(spec.source, config.media_dir), spec.loop, after, config.nvdec
-        )
+        pictures = _read_source(spec, after, config)
     else:
         pictures = pushed_pictures(
             _read_feed(lease, client, closed), spec.video, spec.frame_rate, after, config.nvdec
         )
-    paced = spec.realtime and bool(spec.source)
+    live = is_live(spec.source)
+    paced = spec.realtime and bool(spec.source) and not live
     start_ns, time_ns = state.start_ns, state.start_ns + state.position.elapsed_ns
     to_steady_ns = 0
-    for index, (position, pixels) in enumerate(pictures, lease.next_index):
+    for index, (position, pixels) in enumerate(
+        profiled(pictures, spec.options.profile), lease.next_index
+    ):
         if position.number == 0 and index > spec.first_index:  # A new pass of a loop.
             start_ns = time_ns + round(SECOND / spec.frame_rate)
         if paced and index == lease.next_index:
             # Play on from now. Waits use the steady clock, which nobody sets.
             start_ns = time.time_ns() - position.elapsed_ns
             to_steady_ns = time.monotonic_ns() - time.time_ns()
+        if live and index == spec.first_index:
+            start_ns = time.time_ns()
         time_ns = start_ns + position.elapsed_ns
         if paced and closed.wait((time_ns + to_steady_ns - time.monotonic_ns()) / SECOND):
             raise ClosedError
@@ -148,11 +152,14 @@ def frames_of(
         yield letter
 
 
-def _read_source(name: str, loop: bool, after: Position | None, nvdec: bool) -> Iterator[Picture]:
+def _read_source(
+    spec: CameraSpec, after: Position | None, config: WorkerConfig
+) -> Iterator[Picture]:
     while True:
-        with open_source(name, nvdec) as source:
+        name = confine_source(spec.source, config.media_dir)
+        with open_source(name, spec.options, config.nvdec) as source:
             yield from source.pictures(after)
-        if not loop:
+        if not spec.loop:
             return
         after = None
 

@@ -39,7 +39,12 @@ class DetectStage(Stage[Watching]):
         return Watching(Memory(shelf.take()[-2:]), shelf)
 
     def handle(self, batch: list[Work[Watching]]) -> Outgoing:
-        self._detect([(work, _view_of(work)) for work in batch if is_sound_frame(work.letter)])
+        new = [
+            work
+            for work in batch
+            if is_sound_frame(work.letter) and not work.letter.envelope.frame.repeat
+        ]
+        self._detect([(work, _view_of(work)) for work in new])
         return [(lease.inboxes["track"], letter) for lease, _, letter in batch]
 
     def _detect(self, batch: list[tuple[Work[Watching], View]]) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
+from irwatch.nuc.blind import SightCheck
 from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
 from irwatch.v1.streams_pb2 import Lease
@@ -15,6 +16,7 @@ from workers.shelf import Shelf
 class Correcting:
     method: str
     shelf: Shelf
+    sight: SightCheck
     # Made with the first frame, so that a missing calibration fails only its own camera.
     nuc: CameraNuc | None = None
 
@@ -30,7 +32,11 @@ class NucStage(Stage[Correcting]):
         method = lease.spec.calibration or self._method
         # The service may restart with another correction, which must not read this one's memory.
         name = hashlib.sha256(method.encode()).hexdigest()[:16]
-        return Correcting(method, Shelf(self._redis, lease, f"nuc:{name}"))
+        return Correcting(
+            method,
+            Shelf(self._redis, lease, f"nuc:{name}"),
+            SightCheck(lease.checkpoint.snapshots.get("sight", b"")),
+        )
 
     def handle(self, batch: list[Work[Correcting]]) -> Outgoing:
         for work in batch:
@@ -53,10 +59,17 @@ class NucStage(Stage[Correcting]):
             lease.checkpoint.snapshots.get("nuc", b""),
             *camera.shelf.take()[-1:],
         )
+        frame.repeat, frame.fault = camera.sight.check(
+            letter.pixels, frame.time_ns, camera.nuc.is_turning
+        )
+        frame.checkpoint.snapshots["sight"] = camera.sight.snapshot()
+        if frame.repeat:
+            frame.checkpoint.snapshots["nuc"], letter.data = camera.nuc.snapshot(), b""
+            return b""
         corrected = camera.nuc.process(
             letter.pixels, work.number, not lease.detector_subtracts_bias
         )
-        letter.pixels, frame.blind = corrected.pixels, corrected.blind
+        letter.pixels = corrected.pixels
         frame.offset_x, frame.offset_y = corrected.offset
         if corrected.bias is not None:
             frame.bias.extend(corrected.bias.ravel().tolist())

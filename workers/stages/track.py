@@ -6,8 +6,10 @@ import time
 import numpy as np
 import redis
 
+from irwatch.nuc.blind import Sight
 from irwatch.results import make_result
 from irwatch.track.tracker import Tracker
+from irwatch.track.verdict import follow
 from irwatch.types import CLASSES, Detections, boxes_of
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.streams_pb2 import Lease
@@ -48,7 +50,6 @@ class TrackStage(Stage[Tracker]):
             state = types.CAMERA_STATE_DOWN if failure else types.CAMERA_STATE_FINISHED
             return Outcome(lease, state, failure, ended=True)
         frame = letter.envelope.frame
-        tracks = []
         if is_sound_frame(letter):
             found = Detections(
                 boxes_of(frame.boxes[:]),
@@ -56,23 +57,21 @@ class TrackStage(Stage[Tracker]):
                 np.array(frame.classes[:], np.float32).reshape(-1, len(CLASSES)),
             )
             try:
-                tracks = tracker.update(
-                    found,
-                    frame.time_ns,
-                    (frame.offset_x, frame.offset_y),
-                    (frame.height, frame.width),
-                )
+                verdict = follow(
+                    tracker, Sight(frame.repeat, frame.fault), found, frame.time_ns,
+                    (frame.offset_x, frame.offset_y), (frame.height, frame.width),
+                )  # fmt: skip
             except Exception as error:
                 mark_failed(work, "track", error)
         frame.checkpoint.snapshots["track"] = tracker.snapshot()
         if frame.failure:
             return Outcome(lease, types.CAMERA_STATE_DOWN, frame.failure, frame)
-        result = make_result(lease.spec.camera_id, frame.index, frame.time_ns, tracks, frame.blind)
-        if frame.blind:
-            return Outcome(
-                lease, types.CAMERA_STATE_BLIND, "the picture is one flat level", frame, result
-            )
-        return Outcome(lease, types.CAMERA_STATE_LIVE, "", frame, result)
+        tracks, blindness, notice = verdict
+        result = make_result(
+            lease.spec.camera_id, frame.index, frame.time_ns, tracks, bool(blindness), notice
+        )
+        state = types.CAMERA_STATE_BLIND if blindness else types.CAMERA_STATE_LIVE
+        return Outcome(lease, state, blindness or notice, frame, result)
 
     def _commit(self, outcomes: list[Outcome]) -> list[bool]:
         """Waits for as long as the durable Redis is down or full, which holds back the decoders."""

@@ -1,0 +1,58 @@
+"""The cameras that a settings file declares."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, SecretStr
+
+from irwatch.config import Section
+from irwatch.files import read_password
+from irwatch.v1.service_pb2 import AddCameraRequest
+from irwatch.v1.types_pb2 import SourceOptions
+
+
+class SiteCamera(Section):
+    # YAML reads 007 as 7 and 12:30 as 750, so a number is refused rather than turned into text.
+    id: str
+    source: SecretStr
+    realtime: bool = False
+    loop: bool = False
+    calibration: str = ""
+    profile: str = ""
+    raw: str = ""
+    rate: float = Field(default=0, ge=0)
+    username: str = ""
+    password: SecretStr = SecretStr("")
+    password_file: Path | None = None
+    camera_ca: str = ""
+
+    def as_request(self) -> AddCameraRequest:
+        password = read_password(self.password_file) or self.password.get_secret_value()
+        options = SourceOptions(
+            profile=self.profile,
+            raw=self.raw,
+            frame_rate=self.rate,
+            username=self.username,
+            password=password,
+            ca_file=self.camera_ca,
+        )
+        return AddCameraRequest(
+            camera_id=self.id,
+            source=self.source.get_secret_value(),
+            realtime=self.realtime,
+            loop=self.loop,
+            calibration=self.calibration,
+            options=options,
+        )
+
+
+def _distinct(cameras: tuple[SiteCamera, ...]) -> tuple[SiteCamera, ...]:
+    seen = set()
+    for camera in cameras:
+        if camera.id in seen:
+            raise ValueError(f"the id {camera.id[:40]!r} is there twice")
+        seen.add(camera.id)
+    return cameras
+
+
+SiteCameras = Annotated[tuple[SiteCamera, ...], AfterValidator(_distinct)]
