@@ -43,7 +43,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         yaml.MarkedYAMLError
     ) as error:  # Its own text quotes the line, which may hold a password.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        problem = re.sub(r"'.*'", "...", error.problem or "")
+        problem = re.sub(r"'.{3,}'", "...", error.problem or "")
         raise BadInputError(f"{path}:{line} is not valid YAML: {problem}") from None
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise BadInputError(f"{path} is not valid YAML: {type(error).__name__}") from None

@@ -200,7 +200,7 @@ def read_mot(clip: Path) -> dict[int, list[Label]]:
 def _rows(path: Path, expected: str) -> Iterator[tuple[int, list[float]]]:
     """Each line's number and values. Blank lines and comments are skipped."""
     for number, line in enumerate(_text_of(path).splitlines(), 1):
-        words = re.split(r"\s*,\s*|\s+", line.partition("#")[0].strip().rstrip(", \t"))
+        words = re.split(r"\s*[,;]\s*|\s+", line.partition("#")[0].strip().rstrip(",; \t"))
         try:
             values = [float(word.strip('"')) for word in words if words != [""]]
         except ValueError:

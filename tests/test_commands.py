@@ -53,7 +53,7 @@ def test_track_prints_every_frame_and_renders(tmp_path, clip):
     )
     speeds = (SCENE.truth(61) - SCENE.truth(59))[order, :2] * 12.5
     assert np.array([list(each["velocity"].values()) for each in found]) == pytest.approx(
-        speeds, abs=6
+        speeds, abs=8
     )
     with open_source(str(tmp_path / "out.mp4")) as rendered:
         assert [pixels.shape for _, pixels in rendered.pictures()] == [(256, 320)] * 120

@@ -21,7 +21,7 @@ def yolo(tmp_path):
 
 def test_mot_labels_as_people_save_them(tmp_path):
     text = b"\xef\xbb\xbf1, 7, 1.5,2,3,4,1,2,1\r\n\r\n2.0,7,1,2,3,4,0,1,1\r\n3 7 1 2 3 4\n"
-    (tmp_path / "a.txt").write_bytes(text + b"4,7,1,2,3,4,1,-1,-1,-1,\n5,7,1,2,3,4,1")
+    (tmp_path / "a.txt").write_bytes(text + b"4,7,1,2,3,4,1,-1,-1,-1,\n5;7;1;2;3;4;1")
     drone = [Label((1, 2, 3, 4), 0, 7)]
     assert read_mot(tmp_path / "a.mp4") == {
         0: [Label((1.5, 2, 3, 4), 1, 7)],
