@@ -5,6 +5,9 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import cv2
+import numpy as np
+
 from irwatch import defaults
 from irwatch.defaults import Device
 from irwatch.detect.detector import Detector, open_detector
@@ -12,13 +15,13 @@ from irwatch.detect.memory import Memory, View
 from irwatch.nuc.blind import Sight, SightCheck
 from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
-from irwatch.results import make_result
+from irwatch.results import make_detection, make_result
 from irwatch.sources.timeline import Picture
 from irwatch.track.settings import TrackerSettings
 from irwatch.track.tracker import Tracker
 from irwatch.track.verdict import follow
 from irwatch.types import Detections, Offset, Pixels
-from irwatch.v1.types_pb2 import FrameResult
+from irwatch.v1.types_pb2 import Detection, FrameResult
 
 
 class Watched(NamedTuple):
@@ -44,6 +47,21 @@ class Pipeline:
     def detect(self, pixels: Pixels, min_score: float = defaults.MIN_SCORE) -> Detections:
         """The targets in one still."""
         return self.find(self.correct(pixels), min_score)
+
+    def describe(self, pixels: Pixels, min_score: float = defaults.MIN_SCORE) -> list[Detection]:
+        """The same, as the commands print them."""
+        found = self.detect(pixels, min_score)
+        rows = (found.boxes, found.scores, found.class_probabilities)
+        detections = list(map(make_detection, *(each.tolist() for each in rows)))
+        for detection, mask in zip(
+            detections, [] if found.masks is None else found.masks, strict=False
+        ):
+            parts, _ = cv2.findContours(
+                mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+            )
+            if parts:
+                detection.outline.extend(max(parts, key=cv2.contourArea).ravel().tolist())
+        return detections
 
     def correct(self, pixels: Pixels) -> Pixels:
         return CameraNuc(self._nuc).process(pixels, 0).pixels

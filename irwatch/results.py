@@ -67,6 +67,8 @@ def as_json(message: Message) -> dict[str, Any]:
             fields[field.name] = _json_value(field, value)
     if isinstance(message, Detection) and not message.track_id:
         del fields["track_id"], fields["coasting"]
+    if isinstance(message, Detection) and not message.outline:
+        del fields["outline"]
     return fields
 
 

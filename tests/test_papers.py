@@ -133,3 +133,12 @@ def test_each_detector_finds_drones_behind_unicds_correction(model):
 def test_a_correction_alone_is_no_detector():
     with pytest.raises(BadInputError, match="only a correction"):
         Pipeline(str(SHIPPED / "unicd" / "nuc.safetensors"))
+
+
+def test_sodmambas_masks_are_printed_as_outlines():
+    scene = Scene(SceneSettings(seed=1, width=320, height=256, drones=1, size=14))
+    [found] = Pipeline("sodmamba", threads=1).describe(scene.render(0), 0.5)
+    points = np.reshape(found.outline, (-1, 2))
+    assert np.r_[points.min(axis=0), np.ptp(points, axis=0)] == pytest.approx(
+        scene.truth(0)[0], abs=3
+    )

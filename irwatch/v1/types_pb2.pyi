@@ -123,6 +123,7 @@ class Detection(_message.Message):
     VELOCITY_FIELD_NUMBER: _builtins.int
     COASTING_FIELD_NUMBER: _builtins.int
     LABEL_CONFIDENCE_FIELD_NUMBER: _builtins.int
+    OUTLINE_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     """Never reused, across cameras or restarts. Empty for a still."""
     label: _builtins.str
@@ -137,6 +138,10 @@ class Detection(_message.Message):
     def box(self) -> Global___Box: ...
     @_builtins.property
     def velocity(self) -> Global___Velocity: ...
+    @_builtins.property
+    def outline(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For a still, from a model that gives masks: a polygon of pixels, as x, y, x, y..."""
+
     def __init__(
         self,
         *,
@@ -147,10 +152,11 @@ class Detection(_message.Message):
         velocity: Global___Velocity | None = ...,
         coasting: _builtins.bool = ...,
         label_confidence: _builtins.float = ...,
+        outline: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "velocity", b"velocity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "score", b"score", "track_id", b"track_id", "velocity", b"velocity"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "outline", b"outline", "score", b"score", "track_id", b"track_id", "velocity", b"velocity"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

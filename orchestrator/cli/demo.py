@@ -25,6 +25,7 @@ from orchestrator.keeper import until_signalled
 from orchestrator.service import running_service
 from orchestrator.settings import Settings
 
+TRACK_COLUMNS = ("track_id", "camera_id", "label", "score", "detection_count")
 NAMES = ("north", "east", "south", "west")
 COLOURS = ("green", "yellow", "cyan", "magenta")
 MAP_COLUMNS, MAP_ROWS = 35, 6
@@ -71,9 +72,10 @@ def run_demo(cameras: int, seconds: float) -> None:
                 else:
                     print_results([view[-1] for view in views.values() if view], json_lines=False)
         print()
-        print_records(
-            [*map(as_json, client.cameras()), *map(as_json, client.tracks())], json_lines=False
-        )
+        tracks = [
+            {key: each[key] for key in TRACK_COLUMNS} for each in map(as_json, client.tracks())
+        ]
+        print_records([*map(as_json, client.cameras()), *tracks], json_lines=False)
 
 
 def _subscribe(client: Client, views: Views) -> None:

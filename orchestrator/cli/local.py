@@ -14,7 +14,7 @@ from typer import Argument, Option, Typer
 
 from irwatch import defaults
 from irwatch.errors import BadInputError, DuplicateError, IrwatchError
-from irwatch.results import make_detection, make_result
+from irwatch.results import make_result
 from irwatch.sources.address import is_live, shown
 from irwatch.v1.types_pb2 import FrameResult, SourceOptions
 from orchestrator.cli.options import (
@@ -189,10 +189,8 @@ def detect(
                 count, read = read_pages(path)
                 for page in range(count):
                     pixels = apply_profile(read(page), profile)
-                    found = pipeline.detect(pixels, min_score)
-                    rows = (found.boxes, found.scores, found.class_probabilities)
-                    detections = map(make_detection, *(each.tolist() for each in rows))
-                    blind = not len(found) and bool(SightCheck().check(pixels).fault)
+                    detections = pipeline.describe(pixels, min_score)
+                    blind = not detections and bool(SightCheck().check(pixels).fault)
                     yield make_result(
                         camera_id_of(str(path)), page, path.stat().st_mtime_ns, detections, blind
                     )

@@ -136,8 +136,8 @@ def frames_of(
             # Play on from now. Waits use the steady clock, which nobody sets.
             start_ns = time.time_ns() - position.elapsed_ns
             to_steady_ns = time.monotonic_ns() - time.time_ns()
-        if live and index == spec.first_index:
-            start_ns = time.time_ns()
+        if live and index == lease.next_index:  # Its timestamps are on our clock.
+            start_ns = max(start_ns if after else 0, position.stamp_ns - position.elapsed_ns)
         time_ns = start_ns + position.elapsed_ns
         if paced and closed.wait((time_ns + to_steady_ns - time.monotonic_ns()) / SECOND):
             raise ClosedError
