@@ -12,9 +12,9 @@ from irwatch import defaults
 from irwatch.defaults import Device
 from irwatch.detect.detector import Detector, open_detector
 from irwatch.detect.memory import Memory, View
-from irwatch.nuc.blind import Sight, SightCheck
 from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
+from irwatch.nuc.sight import Sight, SightCheck
 from irwatch.results import make_detection, make_result
 from irwatch.sources.timeline import Picture
 from irwatch.track.settings import TrackerSettings

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from irwatch.nuc.blind import SightCheck
 from irwatch.nuc.correctors import AdaptiveCorrector
+from irwatch.nuc.sight import SightCheck
 from irwatch.sources.address import shown
 from irwatch.sources.profiles import apply_profile, profile_of
 from irwatch.sources.source import open_source

@@ -24,7 +24,7 @@ from workers.connection import connect
 SABOTAGE = """
 import os, sys
 if "default_worker.py" in " ".join(sys.orig_argv):
-    from irwatch.nuc.blind import SightCheck
+    from irwatch.nuc.sight import SightCheck
     honest = SightCheck.check
     def check(self, pixels, *rest):
         if pixels.shape == (13, 13):

@@ -242,6 +242,21 @@ def test_repeats_neither_confirm_a_track_nor_blind_the_camera(tmp_path, pipeline
     assert not any(each.blind for each in results)
 
 
+@pytest.mark.parametrize("drones", [0, 1])
+def test_a_quiet_scene_at_a_low_bit_rate_is_not_frozen(tmp_path, pipeline, drones):
+    still = Scene(SceneSettings(seed=1, width=320, height=256, drones=drones, noise=0)).render(0)
+    noise = np.random.default_rng(0).normal(0, 1, (100, *still.shape))
+    path = encode(tmp_path / "a.mp4", (still + noise).astype("B"), options={"crf": "30", "g": "50"})
+    results = list(pipeline.track("", pictures(path)))
+    assert not any(each.blind for each in results)
+    assert all(len(each.detections) == drones for each in results[15:])
+
+
+def test_a_picture_that_never_changed_is_frozen_in_the_end(pipeline):
+    results = track(pipeline, [FRAMES[0]] * 20, range(0, 20_000, 1000))
+    assert [each.blind for each in results] == [False] * 12 + [True] * 8
+
+
 def covered(kind):
     noise = np.random.default_rng(0).normal(0, 2, (30, 256, 320))
     y, x = np.ogrid[-128:128, -160:160]

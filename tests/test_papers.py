@@ -104,7 +104,8 @@ def test_the_tebs_and_bias_robust_losses():
     stages = [torch.full((1, 1, 32 // stride, 32 // stride), -20.0) for stride in (2, 4, 8, 16)]
     assert tebs_loss(stages, targets) == pytest.approx(20 / 4)
     for logits in stages:
-        logits[..., : len(logits.T) // 2, : len(logits.T) // 2] = 20
+        half = logits.shape[2] // 2
+        logits[..., :half, :half] = 20
     assert tebs_loss(stages, targets) < 1e-6
     assert bias_robust_loss(stages, [3 * each for each in stages]) == pytest.approx(0, abs=1e-5)
     assert bias_robust_loss(stages, [-each for each in stages]) == pytest.approx(2)

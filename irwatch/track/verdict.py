@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from irwatch.nuc.blind import Sight
+from irwatch.nuc.sight import Sight
 from irwatch.track.tracker import Tracker
 from irwatch.types import Detections, Offset
 from irwatch.v1.types_pb2 import Detection

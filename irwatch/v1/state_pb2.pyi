@@ -128,7 +128,9 @@ class SightState(_message.Message):
     FAULT_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     CHANGE_FIELD_NUMBER: _builtins.int
-    SEEN_NS_FIELD_NUMBER: _builtins.int
+    FROZEN_FIELD_NUMBER: _builtins.int
+    LIVELINESS_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
     checksum: _builtins.int
     """Of the last picture."""
     repeats: _builtins.int
@@ -138,7 +140,10 @@ class SightState(_message.Message):
     """How much detail the scene usually has, in counts."""
     change: _builtins.float
     """The largest change of a pixel in the last new picture."""
-    seen_ns: _builtins.int
+    frozen: _builtins.bool
+    liveliness: _builtins.float
+    """The share of the recent new pictures that changed clearly, and how many those are."""
+    pictures: _builtins.int
     def __init__(
         self,
         *,
@@ -148,11 +153,13 @@ class SightState(_message.Message):
         fault: _builtins.str = ...,
         detail: _builtins.float = ...,
         change: _builtins.float = ...,
-        seen_ns: _builtins.int = ...,
+        frozen: _builtins.bool = ...,
+        liveliness: _builtins.float = ...,
+        pictures: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "checksum", b"checksum"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "change", b"change", "changed_ns", b"changed_ns", "checksum", b"checksum", "detail", b"detail", "fault", b"fault", "repeats", b"repeats", "seen_ns", b"seen_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "change", b"change", "changed_ns", b"changed_ns", "checksum", b"checksum", "detail", b"detail", "fault", b"fault", "frozen", b"frozen", "liveliness", b"liveliness", "pictures", b"pictures", "repeats", b"repeats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__checksum: _TypeAlias = _typing.Literal["checksum"]  # noqa: Y015
     _WhichOneofArgType__checksum: _TypeAlias = _typing.Literal["_checksum", b"_checksum"]  # noqa: Y015

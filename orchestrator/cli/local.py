@@ -169,7 +169,7 @@ def detect(
     json: Json = False,
 ) -> None:
     """Find drones in unrelated stills, without tracking."""
-    from irwatch.nuc.blind import SightCheck
+    from irwatch.nuc.sight import SightCheck
     from irwatch.pipeline import Pipeline
     from irwatch.progress import with_progress
     from irwatch.sources.images import images_in, read_pages

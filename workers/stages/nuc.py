@@ -3,9 +3,9 @@
 import hashlib
 from dataclasses import dataclass
 
-from irwatch.nuc.blind import SightCheck
 from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
+from irwatch.nuc.sight import SightCheck
 from irwatch.v1.streams_pb2 import Lease
 from workers.connection import connect
 from workers.loop import Outgoing, Stage, Work, WorkerConfig, is_sound_frame, mark_failed

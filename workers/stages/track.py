@@ -6,7 +6,7 @@ import time
 import numpy as np
 import redis
 
-from irwatch.nuc.blind import Sight
+from irwatch.nuc.sight import Sight
 from irwatch.results import make_result
 from irwatch.track.tracker import Tracker
 from irwatch.track.verdict import follow

@@ -10,13 +10,15 @@ from irwatch.nuc.motion import thumbnail_of
 from irwatch.types import SECOND, Pixels
 from irwatch.v1.state_pb2 import SightState
 
-# A 9 Hz core sends each image three times; a shutter freezes it for a second or more.
-FROZEN_REPEATS, FROZEN_NS = 4, int(0.4 * SECOND)
+# A 9 Hz core sends each image three times; a shutter freezes it for one to three seconds.
+MAX_REPEATS, FROZEN_NS, SHUTTER_NS = 2, int(0.4 * SECOND), 4 * SECOND
+# At a low bit rate a quiet scene repeats too, until the next key frame. So where most pictures
+# barely change, only a far longer stillness is a freeze.
+QUIET_FROZEN_NS, LIVELY_MEAN_CHANGE, LIVELY_MEMORY = 12 * SECOND, 0.2, 25
 SATURATED_SHARE = 0.9
 # The lens counts as covered when the detail falls to this share of what the camera used to see.
 COVERED_SHARE, DETAIL_MEMORY = 0.12, 100
-# Compression changes a repeated picture a little. That is told from a quiet scene only by being far
-# less than the last real change, and only for the two repeats of a 9 Hz core or within a freeze.
+# Compression changes a repeated picture by up to these counts, and this share of a real change.
 CODEC_COUNTS, CODEC_SHARE = 10, 0.2
 GRID = (40, 32)
 
@@ -37,36 +39,45 @@ class SightCheck:
         return self._state.SerializeToString()
 
     def check(self, pixels: Pixels, time_ns: int = 0, turning: bool = False) -> Sight:
-        state, checksum = self._state, zlib.crc32(np.ascontiguousarray(pixels).data)
-        last, self._last, change = self._last, pixels, np.inf
-        if state.HasField("checksum") and checksum == state.checksum:
-            change = 0
-        elif (
-            last is not None
-            and last.shape == pixels.shape
-            and last.itemsize == pixels.itemsize == 1
-        ):
-            change = cv2.norm(last, pixels, cv2.NORM_INF)
-        state.checksum = checksum
-        tolerance = min(CODEC_COUNTS, CODEC_SHARE * (state.change or np.inf)) * (state.repeats < 2)
-        tolerance, state.seen_ns = (
-            CODEC_COUNTS if self._is_frozen(state.seen_ns) else tolerance,
-            time_ns,
-        )
-        if change <= tolerance:
+        state = self._state
+        largest, mean = self._change_to(pixels)
+        if largest <= self._tolerance(time_ns):
             state.repeats += 1
-            return Sight(
-                True, state.fault or ("the picture is frozen" if self._is_frozen(time_ns) else "")
-            )
-        state.repeats, state.changed_ns = 0, time_ns
-        state.change = change if change < np.inf else state.change
+            waited = time_ns - state.changed_ns
+            limit = FROZEN_NS if state.liveliness > 0.5 else QUIET_FROZEN_NS
+            state.frozen |= state.repeats > MAX_REPEATS and waited >= limit
+            # In a quiet scene, a hovering drone is seen anew in each picture.
+            repeat = state.frozen or state.repeats <= MAX_REPEATS or limit == FROZEN_NS
+            return Sight(repeat, state.fault or ("the picture is frozen" if state.frozen else ""))
+        if largest < np.inf:
+            lively = largest > CODEC_COUNTS or mean > LIVELY_MEAN_CHANGE
+            state.change, state.pictures = largest, min(state.pictures + 1, LIVELY_MEMORY)
+            state.liveliness += (lively - state.liveliness) / state.pictures
+            if state.frozen and largest <= CODEC_COUNTS:  # It was quiet after all.
+                state.liveliness = 0
+        state.repeats, state.frozen, state.changed_ns = 0, False, time_ns
         state.fault = self._fault(pixels, turning)
         return Sight(False, state.fault)
 
-    def _is_frozen(self, time_ns: int) -> bool:
-        return (
-            self._state.repeats >= FROZEN_REPEATS and time_ns - self._state.changed_ns >= FROZEN_NS
-        )
+    def _change_to(self, pixels: Pixels) -> tuple[float, float]:
+        """The largest and the mean, since the last picture. Infinite if that is not at hand."""
+        state, checksum = self._state, zlib.crc32(np.ascontiguousarray(pixels).data)
+        is_same = state.HasField("checksum") and checksum == state.checksum
+        last, self._last, state.checksum = self._last, pixels, checksum
+        if is_same:
+            return 0, 0
+        if last is None or (last.shape, last.itemsize) != (pixels.shape, pixels.itemsize):
+            return np.inf, np.inf
+        return cv2.norm(last, pixels, cv2.NORM_INF), cv2.norm(last, pixels, cv2.NORM_L1) / last.size
+
+    def _tolerance(self, time_ns: int) -> float:
+        state = self._state
+        if self._last is not None and self._last.itemsize > 1:  # No lossy codec is that deep.
+            return 0
+        if state.frozen:
+            return CODEC_COUNTS * (time_ns - state.changed_ns < SHUTTER_NS)
+        share = CODEC_SHARE * (state.change or np.inf)
+        return min(CODEC_COUNTS, share) * (state.repeats < MAX_REPEATS)
 
     def _fault(self, pixels: Pixels, turning: bool) -> str:
         state = self._state
