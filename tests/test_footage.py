@@ -1,6 +1,5 @@
 """Files and pictures as real cameras and real tools make them."""
 
-import itertools
 import struct
 
 import av
@@ -19,30 +18,11 @@ from irwatch.probe import probe
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.images import write_image
 from irwatch.sources.palettes import palettes
-from irwatch.sources.source import open_source, profiled
-from irwatch.sources.timeline import timed
+from irwatch.sources.source import open_source
 from irwatch.sources.writer import write_stack
 from irwatch.v1.types_pb2 import SourceOptions
+from tests.footage import CLIP, FRAMES, MS, SCENE, identities, pictures, track
 from tests.support import irwatch
-
-SCENE = Scene(SceneSettings(seed=1, width=320, height=256, drones=1))
-FRAMES = [SCENE.render(index) for index in range(150)]
-CLIP = FRAMES[:50]
-MS = 1_000_000
-
-
-def pictures(path, **options):
-    with open_source(str(path), SourceOptions(**options)) as source:
-        return list(profiled(source.pictures(), options.get("profile", "")))
-
-
-def track(pipeline, frames, stamps_ms=None):
-    stamps = (each * MS for each in stamps_ms or itertools.count(0, 40))
-    return list(pipeline.track("", timed(zip(stamps, frames, strict=False))))
-
-
-def identities(results):
-    return {each.track_id for result in results for each in result.detections}
 
 
 def mota(results):
@@ -118,6 +98,12 @@ def test_ten_bit_video(tmp_path, pipeline):
     )
     assert np.array_equal([pixels for _, pixels in read], frames)
     assert_finds_the_faint_target(pipeline, read)
+
+
+def test_packed_video_is_not_rescaled(tmp_path):
+    packed = np.dstack([CLIP[0], np.full_like(CLIP[0], 128)])
+    path = encode(tmp_path / "a.nut", [packed], "rawvideo", "yuyv422", "yuyv422", options={})
+    assert np.array_equal(pictures(path)[0].pixels, CLIP[0])
 
 
 def as_pngs(folder):
@@ -208,74 +194,6 @@ def test_bad_timestamps_keep_time_ids_and_speeds(pipeline, numbers, stamp):
     velocity = results[-1].detections[0].velocity
     assert (velocity.x, velocity.y) == pytest.approx(
         (SCENE.truth(59) - SCENE.truth(57))[0, :2] * 12.5, abs=5
-    )
-
-
-@pytest.mark.parametrize("compressed", [False, True])
-def test_a_freeze_is_blindness_and_the_track_goes_on_after_it(tmp_path, pipeline, compressed):
-    frames = [*FRAMES[:40], *[FRAMES[39]] * 50, *(cv2.add(each, 40) for each in FRAMES[90:130])]
-    if compressed:
-        frames = [
-            each.pixels
-            for each in pictures(encode(tmp_path / "a.mp4", frames, options={"g": "25"}))
-        ]
-    results = track(pipeline, frames)
-    assert all(
-        each.blind and not each.detections for each in results[65 if compressed else 51 : 90]
-    )
-    assert not any(each.blind for each in results[:40] + results[90:])
-    assert len(identities(results)) == 1
-    for result in results[90:]:
-        [found] = result.detections
-        assert (found.box.x, found.box.y) == pytest.approx(
-            SCENE.truth(result.frame_index)[0, :2], abs=3
-        )
-
-
-@pytest.mark.parametrize("compressed", [False, True])
-def test_repeats_neither_confirm_a_track_nor_blind_the_camera(tmp_path, pipeline, compressed):
-    frames = [each for each in FRAMES[:60:3] for _ in range(3)]
-    if compressed:
-        frames = [each.pixels for each in pictures(encode(tmp_path / "a.mp4", frames, options={}))]
-    results = track(pipeline, frames)
-    assert [len(each.detections) for each in results] == [0] * 6 + [1] * 54
-    assert not any(each.blind for each in results)
-
-
-@pytest.mark.parametrize("drones", [0, 1])
-def test_a_quiet_scene_at_a_low_bit_rate_is_not_frozen(tmp_path, pipeline, drones):
-    still = Scene(SceneSettings(seed=1, width=320, height=256, drones=drones, noise=0)).render(0)
-    noise = np.random.default_rng(0).normal(0, 1, (100, *still.shape))
-    path = encode(tmp_path / "a.mp4", (still + noise).astype("B"), options={"crf": "30", "g": "50"})
-    results = list(pipeline.track("", pictures(path)))
-    assert not any(each.blind for each in results)
-    assert all(len(each.detections) == drones for each in results[15:])
-
-
-def test_a_picture_that_never_changed_is_frozen_in_the_end(pipeline):
-    results = track(pipeline, [FRAMES[0]] * 20, range(0, 20_000, 1000))
-    assert [each.blind for each in results] == [False] * 12 + [True] * 8
-
-
-def covered(kind):
-    noise = np.random.default_rng(0).normal(0, 2, (30, 256, 320))
-    y, x = np.ogrid[-128:128, -160:160]
-    levels = {"even": 120, "vignetted": 90 + (x * x + y * y) / 1000, "saturated": 262, "black": -20}
-    return list((levels[kind] + noise).clip(0, 255).astype(np.uint8))
-
-
-@pytest.mark.parametrize("kind", ["even", "vignetted", "saturated", "black"])
-def test_a_covered_lens_or_a_saturated_picture_is_blind(pipeline, kind):
-    results = track(pipeline, FRAMES[:20] + covered(kind) + FRAMES[50:60])
-    assert [each.blind for each in results] == [False] * 20 + [True] * 30 + [False] * 10
-    if kind != "vignetted":  # From the start, that is just what a clear sky looks like.
-        assert all(each.blind for each in track(pipeline, covered(kind)))
-
-
-def test_a_clear_sky_is_not_blind(pipeline):
-    sky = Scene(SceneSettings(drones=0, bias=0))
-    assert not any(
-        each.blind for each in track(pipeline, (sky.render(n)[:256, :320] for n in range(20)))
     )
 
 

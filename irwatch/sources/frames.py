@@ -40,6 +40,8 @@ def _may_be_coloured(frame: av.VideoFrame) -> bool:
 def _luma(frame: av.VideoFrame) -> Pixels:
     """The brightness plane, bit for bit: converting YUV to grey would rescale it."""
     layout = frame.format
+    if layout.name == "yuyv422":  # As most USB cameras send it: every other byte.
+        return _plane(frame, "<u2").astype(np.uint8)
     first, *others = layout.components
     deep = first.bits > 8
     own_plane = first.is_luma and all(other.plane != first.plane for other in others)
