@@ -153,9 +153,11 @@ def bytetrack(data: Path) -> None:
     def record(
         labels: dict[int, list[Label]], pictures: Iterable[Picture]
     ) -> tuple[dict[int, list[Label]], str]:
-        frames = [
-            np.c_[found.boxes, found.scores].tolist() for *_, found in pipeline.watch(pictures)
-        ]
+        frames: list[object] = []
+        for each in pipeline.watch(pictures):
+            # A repeated picture is not searched again.
+            rows = np.c_[each.found.boxes, each.found.scores].tolist()
+            frames.append(frames[-1] if each.sight.repeat else rows)
         return labels, json.dumps(frames)
 
     runs = []
