@@ -10,6 +10,7 @@ import numpy as np
 import psutil
 import pytest
 
+from benchmarks.cameras import encode
 from benchmarks.harness import Recorder, Service, make_clip, wait_for
 from irwatch.client import Filter
 from irwatch.errors import UnavailableError
@@ -52,8 +53,11 @@ def traffic(service, pipeline, name, exact=True):
     learn the scene anew, and only the tracks' frames and identities are `exact`.
     """
     scene = f"sim:3?{SMALL}&bias=0.1&drones=1"
-    path = make_clip(
-        service.folder / f"{name}.mp4", f"{scene}&frames=100", {"crf": "15", "g": "20"}
+    with open_source(f"{scene}&frames=51") as source:
+        there = [pixels for _, pixels in source.pictures()]
+    # There and back, so that the drone does not jump when the clip loops.
+    path = encode(
+        service.folder / f"{name}.mp4", there + there[-2:0:-1], options={"crf": "12", "g": "20"}
     )
     with open_source(str(path)) as source:
         pictures = [pixels for _, pixels in source.pictures()]
