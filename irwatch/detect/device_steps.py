@@ -27,7 +27,7 @@ def to_cells(pairs: Tensor) -> Tensor:
     return blocks.permute(0, 2, 3, 1, 4, 5).flatten(3)
 
 
-def strongest_cells(maps: Tensor, count: int, stride: int = STRIDE) -> Tensor:
+def strongest_cells(maps: Tensor, count: int) -> Tensor:
     """Each picture's best local peaks as (centre x, centre y, width, height, logit), best first."""
     logits, columns = maps[..., 0], maps.shape[2]
     is_peak = logits == functional.max_pool2d(logits[:, None], 3, 1, 1)[:, 0]
@@ -36,7 +36,7 @@ def strongest_cells(maps: Tensor, count: int, stride: int = STRIDE) -> Tensor:
     values = maps.flatten(1, 2).gather(1, cells[..., None].expand(-1, -1, 5))
     centres = torch.stack([cells % columns, cells // columns], 2) + 0.5 + values[..., 1:3]
     sizes = values[..., 3:].clamp(max=6).exp()
-    return torch.cat([centres * stride, sizes * stride, logits[..., None]], 2)
+    return torch.cat([centres * STRIDE, sizes * STRIDE, logits[..., None]], 2)
 
 
 def close_ups(pairs: Tensor, frames: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:

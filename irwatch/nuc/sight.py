@@ -6,6 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from irwatch.nuc.bias import GRID
 from irwatch.nuc.motion import thumbnail_of
 from irwatch.types import SECOND, Pixels
 from irwatch.v1.state_pb2 import SightState
@@ -20,7 +21,6 @@ SATURATED_SHARE = 0.9
 COVERED_SHARE, DETAIL_MEMORY = 0.12, 100
 # Compression changes a repeated picture by up to these counts, and this share of a real change.
 CODEC_COUNTS, CODEC_SHARE = 10, 0.2
-GRID = (40, 32)
 
 
 class Sight(NamedTuple):
