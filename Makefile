@@ -19,7 +19,10 @@ demo: setup
 test: setup
 	@scripts/need strace
 	@scripts/need ip
-	@scripts/get-mediamtx
+	@scripts/need chromium
+	@scripts/need mosquitto
+	@scripts/get-tool mediamtx
+	@scripts/get-tool grpcurl
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 fuzz: setup

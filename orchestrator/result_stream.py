@@ -1,10 +1,12 @@
 """Reads the durable stream of results."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from irwatch.errors import BadInputError
+from irwatch.v1.streams_pb2 import Thumbnails
 from irwatch.v1.types_pb2 import CameraEvent, FrameResult
 from workers.connection import BLOCK_MS
 from workers.ledger import LAST_RESULT, RESULTS
@@ -39,6 +41,7 @@ class Entry:
     epoch: int
     message: FrameResult | CameraEvent
     ends_source: bool  # A repeat of the camera's last event, for the Push call that fed it.
+    thumbnails: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by track ID.
 
 
 def read_after(client: Any, cursor: Cursor, wait: bool) -> list[Entry]:
@@ -66,4 +69,6 @@ def _entry(entry_id: bytes, fields: dict[bytes, bytes]) -> Entry:
     else:
         message = CameraEvent.FromString(fields.get(b"event") or fields[b"end"])
     cursor, previous = Cursor.parse(entry_id.decode()), Cursor.parse(fields[b"previous"].decode())
-    return Entry(cursor, previous, int(fields[b"epoch"]), message, b"end" in fields)
+    stored = fields.get(b"thumbnails")
+    thumbnails = Thumbnails.FromString(stored).pictures if stored else {}
+    return Entry(cursor, previous, int(fields[b"epoch"]), message, b"end" in fields, thumbnails)

@@ -10,6 +10,7 @@ from typing import Any
 from irwatch.errors import IrwatchError
 from irwatch.sources.address import shown
 from irwatch.v1 import types_pb2 as types
+from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, FrameInfo, Lease
 from workers.connection import connect
 
@@ -98,6 +99,7 @@ class CameraRecord:
     ended: bool  # The present lease has read its source to the end, or to a failure.
     time_ns: int  # Of the last committed frame.
     session: str  # The Push call that holds it.
+    setup: CameraSetup
 
     def as_lease(self) -> Lease:
         """Enough of the present lease to commit a state under it."""
@@ -114,6 +116,7 @@ class CameraRecord:
             frames_in=self.read_until - self.origin,
             frames_done=self.done,
             frames_dropped=self.next_index - self.origin - self.done,
+            setup=self.setup,
         )
 
 
@@ -161,10 +164,12 @@ class Ledger:
         pipeline = self.redis.pipeline(transaction=False)
         numbers = ("epoch", "state", "origin", "next", "read", "done", "ended", "time")
         for key in keys:
-            pipeline.hmget(camera_hash(key), "spec", "reason", *numbers).get(pusher_key(key))
+            pipeline.hmget(camera_hash(key), "spec", "reason", "setup", *numbers).get(
+                pusher_key(key)
+            )
         replies = pipeline.execute()
         records = []
-        for key, (spec, reason, *values), session in zip(
+        for key, (spec, reason, setup, *values), session in zip(
             keys, replies[::2], replies[1::2], strict=True
         ):
             if spec is not None:
@@ -175,10 +180,16 @@ class Ledger:
                     CameraRecord(
                         key, CameraSpec.FromString(spec), epoch, types.CameraState.ValueType(state),
                         reason.decode(), origin, next_index, read_until, done, ended == epoch,
-                        time_ns, (session or b"").decode(),
+                        time_ns, (session or b"").decode(), CameraSetup.FromString(setup or b""),
                     )
                 )  # fmt: skip
         return records
+
+    def set_setup(self, key: str, setup: CameraSetup) -> None:
+        """No result that was made with an earlier setup is committed after this."""
+        change = self.redis.pipeline()
+        change.hset(camera_hash(key), "setup", setup.SerializeToString())
+        change.hincrby(camera_hash(key), "revision").execute()
 
     def fence(self, record: CameraRecord) -> Lease | None:
         """Ends the camera's lease, and returns the makings of the next.

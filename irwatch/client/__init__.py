@@ -3,6 +3,18 @@
 from irwatch.client.client import Client
 from irwatch.client.feeds import frame_message
 from irwatch.v1.service_pb2 import Filter, TimeRange
+from irwatch.v1.setup_pb2 import CameraSetup, Point, Pose, Rule, Zone
 from irwatch.v1.types_pb2 import SourceOptions
 
-__all__ = ["Client", "Filter", "SourceOptions", "TimeRange", "frame_message"]
+__all__ = [
+    "CameraSetup",
+    "Client",
+    "Filter",
+    "Point",
+    "Pose",
+    "Rule",
+    "SourceOptions",
+    "TimeRange",
+    "Zone",
+    "frame_message",
+]

@@ -17,8 +17,10 @@ from irwatch.errors import UnavailableError
 from irwatch.limits import MAX_PAGE_SIZE
 from irwatch.rpc import CHANNEL_OPTIONS
 from irwatch.v1 import service_pb2 as api
+from irwatch.v1.alerts_pb2 import Alert
 from irwatch.v1.service_pb2_grpc import IrwatchServiceStub
-from irwatch.v1.types_pb2 import Camera, FrameResult, SourceOptions, Track
+from irwatch.v1.setup_pb2 import CameraSetup, Pose, Rule, Zone
+from irwatch.v1.types_pb2 import Camera, FrameResult, Preview, SourceOptions, Track
 
 if TYPE_CHECKING:
     from irwatch.types import Pixels
@@ -76,6 +78,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
         loop: bool = False,
         calibration: str = "",
         options: SourceOptions | None = None,
+        setup: CameraSetup | None = None,
     ) -> Camera:
         request = api.AddCameraRequest(
             camera_id=camera_id,
@@ -84,6 +87,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
             loop=loop,
             calibration=calibration,
             options=options,
+            setup=setup,
         )
         return self._call(self.stub.AddCamera, request).camera
 
@@ -92,6 +96,18 @@ class Client(contextlib.AbstractContextManager["Client"]):
 
     def remove_camera(self, camera_id: str) -> None:
         self._call(self.stub.RemoveCamera, api.RemoveCameraRequest(camera_id=camera_id))
+
+    def set_pose(self, camera_id: str, pose: Pose | None) -> Camera:
+        """It holds for every result that is published from now on."""
+        request = api.SetPoseRequest(camera_id=camera_id, pose=pose)
+        return self._call(self.stub.SetPose, request).camera
+
+    def set_zones(
+        self, camera_id: str, zones: Iterable[Zone], rules: Iterable[Rule] = ()
+    ) -> Camera:
+        """Replaces all of the camera's zones and rules."""
+        request = api.SetZonesRequest(camera_id=camera_id, zones=zones, rules=rules)
+        return self._call(self.stub.SetZones, request).camera
 
     def status(self) -> api.GetStatusResponse:
         return self._call(self.stub.GetStatus, api.GetStatusRequest())
@@ -124,22 +140,26 @@ class Client(contextlib.AbstractContextManager["Client"]):
         self, where: api.Filter | None = None, cursor: str = "", include_empty: bool = False
     ) -> Iterator[api.SubscribeResponse]:
         """Results, camera events and gap notices, from now or after `cursor`, until `close`."""
-        request = api.SubscribeRequest(filter=where, cursor=cursor, include_empty=include_empty)
-        patience = Patience(self._retry_seconds)
-        while True:
-            call = self.stub.Subscribe(request)
-            try:
-                with plain_errors(self._server):
-                    for response in call:
-                        patience.connected()
-                        request.cursor = response.cursor
-                        yield response
-            except UnavailableError as error:
-                if self._closed:
-                    return
-                patience.wait_or_raise(error)
-            finally:
-                call.cancel()
+        request = api.SubscribeRequest(
+            filter=where, cursor=cursor, include_empty=include_empty, batch=True
+        )
+        for response in self._stream(self.stub.Subscribe, request):
+            request.cursor = response.cursor
+            yield from response.batch or [response]
+
+    def subscribe_alerts(
+        self, camera_ids: Iterable[str] = (), cursor: str = ""
+    ) -> Iterator[api.SubscribeAlertsResponse]:
+        """Alerts' starts and ends: those that last and all later ones, or all after `cursor`."""
+        request = api.SubscribeAlertsRequest(camera_ids=camera_ids, cursor=cursor)
+        for response in self._stream(self.stub.SubscribeAlerts, request):
+            request.cursor = response.cursor
+            yield response
+
+    def previews(self, camera_ids: Iterable[str], detail: bool = False) -> Iterator[Preview]:
+        """Each camera's newest picture, with its result, up to 10 times a second."""
+        request = api.WatchPreviewsRequest(camera_ids=camera_ids, detail=detail)
+        return (each.preview for each in self._stream(self.stub.WatchPreviews, request))
 
     def detections(
         self, where: api.Filter | None = None, during: api.TimeRange | None = None
@@ -150,9 +170,18 @@ class Client(contextlib.AbstractContextManager["Client"]):
             yield from page.results
 
     def tracks(
-        self, where: api.Filter | None = None, during: api.TimeRange | None = None
+        self,
+        where: api.Filter | None = None,
+        during: api.TimeRange | None = None,
+        newest_first: bool = False,
+        with_thumbnails: bool = False,
     ) -> Iterator[Track]:
-        request = api.QueryTracksRequest(filter=where, time_range=during)
+        request = api.QueryTracksRequest(
+            filter=where,
+            time_range=during,
+            newest_first=newest_first,
+            with_thumbnails=with_thumbnails,
+        )
         for page in self._pages(self.stub.QueryTracks, request):
             yield from page.tracks
 
@@ -160,6 +189,41 @@ class Client(contextlib.AbstractContextManager["Client"]):
         """One track's frames, in order."""
         for page in self._pages(self.stub.GetTrack, api.GetTrackRequest(track_id=track_id)):
             yield from page.path
+
+    def timeline(
+        self, where: api.Filter | None = None, during: api.TimeRange | None = None, spans: int = 0
+    ) -> list[api.TimelineSpan]:
+        """How many tracks of each label start in each of some equal spans of time."""
+        request = api.GetTimelineRequest(filter=where, time_range=during, spans=spans)
+        return list(self._call(self.stub.GetTimeline, request).spans)
+
+    def alerts(
+        self,
+        camera_ids: Iterable[str] = (),
+        during: api.TimeRange | None = None,
+        active: bool = False,
+    ) -> Iterator[Alert]:
+        """The stored alerts, newest first."""
+        request = api.QueryAlertsRequest(camera_ids=camera_ids, time_range=during, active=active)
+        for page in self._pages(self.stub.QueryAlerts, request):
+            yield from page.alerts
+
+    def _stream(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
+        """The responses of one call after another, each made with the request as it then is."""
+        patience = Patience(self._retry_seconds)
+        while True:
+            call = method(request)
+            try:
+                with plain_errors(self._server):
+                    for response in call:
+                        patience.connected()
+                        yield response
+            except UnavailableError as error:
+                if self._closed:
+                    return
+                patience.wait_or_raise(error)
+            finally:
+                call.cancel()
 
     def _call(self, method: Callable[..., T], request: object) -> T:
         with plain_errors(self._server):

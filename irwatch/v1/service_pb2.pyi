@@ -8,6 +8,8 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from irwatch.v1 import alerts_pb2 as _alerts_pb2
+from irwatch.v1 import setup_pb2 as _setup_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
 import builtins as _builtins
 import sys
@@ -32,6 +34,7 @@ class AddCameraRequest(_message.Message):
     LOOP_FIELD_NUMBER: _builtins.int
     CALIBRATION_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     """1 to 128 printable characters."""
     source: _builtins.str
@@ -46,6 +49,8 @@ class AddCameraRequest(_message.Message):
     """A file from `irwatch calibrate`, under the media folder. It replaces the service's correction."""
     @_builtins.property
     def options(self) -> _types_pb2.SourceOptions: ...
+    @_builtins.property
+    def setup(self) -> _setup_pb2.CameraSetup: ...
     def __init__(
         self,
         *,
@@ -55,10 +60,11 @@ class AddCameraRequest(_message.Message):
         loop: _builtins.bool = ...,
         calibration: _builtins.str = ...,
         options: _types_pb2.SourceOptions | None = ...,
+        setup: _setup_pb2.CameraSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "loop", b"loop", "options", b"options", "realtime", b"realtime", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "loop", b"loop", "options", b"options", "realtime", b"realtime", "setup", b"setup", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -164,6 +170,106 @@ class RemoveCameraResponse(_message.Message):
 Global___RemoveCameraResponse: _TypeAlias = RemoveCameraResponse  # noqa: Y015
 
 @_typing.final
+class SetPoseRequest(_message.Message):
+    """A camera's new pose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_ID_FIELD_NUMBER: _builtins.int
+    POSE_FIELD_NUMBER: _builtins.int
+    camera_id: _builtins.str
+    @_builtins.property
+    def pose(self) -> _setup_pb2.Pose:
+        """Unset, the camera has none."""
+
+    def __init__(
+        self,
+        *,
+        camera_id: _builtins.str = ...,
+        pose: _setup_pb2.Pose | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["pose", b"pose"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "pose", b"pose"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPoseRequest: _TypeAlias = SetPoseRequest  # noqa: Y015
+
+@_typing.final
+class SetPoseResponse(_message.Message):
+    """The camera as changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def camera(self) -> _types_pb2.Camera: ...
+    def __init__(
+        self,
+        *,
+        camera: _types_pb2.Camera | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPoseResponse: _TypeAlias = SetPoseResponse  # noqa: Y015
+
+@_typing.final
+class SetZonesRequest(_message.Message):
+    """All of a camera's zones and rules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_ID_FIELD_NUMBER: _builtins.int
+    ZONES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    camera_id: _builtins.str
+    @_builtins.property
+    def zones(self) -> _containers.RepeatedCompositeFieldContainer[_setup_pb2.Zone]: ...
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedCompositeFieldContainer[_setup_pb2.Rule]: ...
+    def __init__(
+        self,
+        *,
+        camera_id: _builtins.str = ...,
+        zones: _abc.Iterable[_setup_pb2.Zone] | None = ...,
+        rules: _abc.Iterable[_setup_pb2.Rule] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "rules", b"rules", "zones", b"zones"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetZonesRequest: _TypeAlias = SetZonesRequest  # noqa: Y015
+
+@_typing.final
+class SetZonesResponse(_message.Message):
+    """The camera as changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def camera(self) -> _types_pb2.Camera: ...
+    def __init__(
+        self,
+        *,
+        camera: _types_pb2.Camera | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetZonesResponse: _TypeAlias = SetZonesResponse  # noqa: Y015
+
+@_typing.final
 class PushRequest(_message.Message):
     """One step of a feed."""
 
@@ -212,6 +318,7 @@ class PushOpen(_message.Message):
     FRAME_RATE_FIELD_NUMBER: _builtins.int
     VIDEO_FIELD_NUMBER: _builtins.int
     LIVE_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     recording_id: _builtins.str
     """Names this run of frames, in up to 128 characters. The camera's latest ID resumes that run,
@@ -231,6 +338,10 @@ class PushOpen(_message.Message):
     def video(self) -> Global___VideoFormat:
         """Set to send packets rather than frames."""
 
+    @_builtins.property
+    def setup(self) -> _setup_pb2.CameraSetup:
+        """If set, it replaces the camera's, except when a cursor is given."""
+
     def __init__(
         self,
         *,
@@ -241,10 +352,11 @@ class PushOpen(_message.Message):
         frame_rate: _builtins.float = ...,
         video: Global___VideoFormat | None = ...,
         live: _builtins.bool = ...,
+        setup: _setup_pb2.CameraSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["start_time", b"start_time", "video", b"video"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "start_time", b"start_time", "video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "cursor", b"cursor", "frame_rate", b"frame_rate", "live", b"live", "recording_id", b"recording_id", "start_time", b"start_time", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "cursor", b"cursor", "frame_rate", b"frame_rate", "live", b"live", "recording_id", b"recording_id", "setup", b"setup", "start_time", b"start_time", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -527,10 +639,13 @@ class SubscribeRequest(_message.Message):
     FILTER_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     INCLUDE_EMPTY_FIELD_NUMBER: _builtins.int
+    BATCH_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """Go on after the response that had this cursor. The default is from now."""
     include_empty: _builtins.bool
     """Also send frames in which nothing matches."""
+    batch: _builtins.bool
+    """Let responses come several in one, which costs far less where there are many subscribers."""
     @_builtins.property
     def filter(self) -> Global___Filter: ...
     def __init__(
@@ -539,10 +654,11 @@ class SubscribeRequest(_message.Message):
         filter: Global___Filter | None = ...,
         cursor: _builtins.str = ...,
         include_empty: _builtins.bool = ...,
+        batch: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "filter", b"filter", "include_empty", b"include_empty"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "cursor", b"cursor", "filter", b"filter", "include_empty", b"include_empty"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -558,6 +674,7 @@ class SubscribeResponse(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     CAMERA_FIELD_NUMBER: _builtins.int
     GAP_FIELD_NUMBER: _builtins.int
+    BATCH_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     @_builtins.property
     def result(self) -> _types_pb2.FrameResult: ...
@@ -565,6 +682,10 @@ class SubscribeResponse(_message.Message):
     def camera(self) -> _types_pb2.CameraEvent: ...
     @_builtins.property
     def gap(self) -> Global___Gap: ...
+    @_builtins.property
+    def batch(self) -> _containers.RepeatedCompositeFieldContainer[Global___SubscribeResponse]:
+        """Only if asked for: these responses, in order, in place of this one."""
+
     def __init__(
         self,
         *,
@@ -572,16 +693,188 @@ class SubscribeResponse(_message.Message):
         result: _types_pb2.FrameResult | None = ...,
         camera: _types_pb2.CameraEvent | None = ...,
         gap: Global___Gap | None = ...,
+        batch: _abc.Iterable[Global___SubscribeResponse] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "event", b"event", "gap", b"gap", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "cursor", b"cursor", "event", b"event", "gap", b"gap", "result", b"result"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "camera", b"camera", "cursor", b"cursor", "event", b"event", "gap", b"gap", "result", b"result"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["result", "camera", "gap"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
 Global___SubscribeResponse: _TypeAlias = SubscribeResponse  # noqa: Y015
+
+@_typing.final
+class WatchPreviewsRequest(_message.Message):
+    """The cameras to look at."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_IDS_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    detail: _builtins.bool
+    """Also send the raw picture and the bias field."""
+    @_builtins.property
+    def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """1 to 64 of them."""
+
+    def __init__(
+        self,
+        *,
+        camera_ids: _abc.Iterable[_builtins.str] | None = ...,
+        detail: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids", "detail", b"detail"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchPreviewsRequest: _TypeAlias = WatchPreviewsRequest  # noqa: Y015
+
+@_typing.final
+class WatchPreviewsResponse(_message.Message):
+    """A camera's newest picture."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def preview(self) -> _types_pb2.Preview: ...
+    def __init__(
+        self,
+        *,
+        preview: _types_pb2.Preview | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["preview", b"preview"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["preview", b"preview"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchPreviewsResponse: _TypeAlias = WatchPreviewsResponse  # noqa: Y015
+
+@_typing.final
+class SubscribeAlertsRequest(_message.Message):
+    """Which alerts to follow, and from where."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_IDS_FIELD_NUMBER: _builtins.int
+    CURSOR_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    """Go on after the response that had this cursor. The default is from now, beginning with the
+    alerts that have not ended.
+    """
+    @_builtins.property
+    def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Empty for all."""
+
+    def __init__(
+        self,
+        *,
+        camera_ids: _abc.Iterable[_builtins.str] | None = ...,
+        cursor: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids", "cursor", b"cursor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SubscribeAlertsRequest: _TypeAlias = SubscribeAlertsRequest  # noqa: Y015
+
+@_typing.final
+class SubscribeAlertsResponse(_message.Message):
+    """One event or, without one, just a cursor."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CURSOR_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    @_builtins.property
+    def event(self) -> _alerts_pb2.AlertEvent: ...
+    def __init__(
+        self,
+        *,
+        cursor: _builtins.str = ...,
+        event: _alerts_pb2.AlertEvent | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "event", b"event"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SubscribeAlertsResponse: _TypeAlias = SubscribeAlertsResponse  # noqa: Y015
+
+@_typing.final
+class QueryAlertsRequest(_message.Message):
+    """Which stored alerts to give. Paged as QueryDetectionsRequest is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_IDS_FIELD_NUMBER: _builtins.int
+    TIME_RANGE_FIELD_NUMBER: _builtins.int
+    ACTIVE_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    active: _builtins.bool
+    """Only those that have not ended."""
+    page_size: _builtins.int
+    page_token: _builtins.str
+    @_builtins.property
+    def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Empty for all."""
+
+    @_builtins.property
+    def time_range(self) -> Global___TimeRange:
+        """Those that overlap it."""
+
+    def __init__(
+        self,
+        *,
+        camera_ids: _abc.Iterable[_builtins.str] | None = ...,
+        time_range: Global___TimeRange | None = ...,
+        active: _builtins.bool = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "camera_ids", b"camera_ids", "page_size", b"page_size", "page_token", b"page_token", "time_range", b"time_range"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QueryAlertsRequest: _TypeAlias = QueryAlertsRequest  # noqa: Y015
+
+@_typing.final
+class QueryAlertsResponse(_message.Message):
+    """A page of alerts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ALERTS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def alerts(self) -> _containers.RepeatedCompositeFieldContainer[_alerts_pb2.Alert]: ...
+    def __init__(
+        self,
+        *,
+        alerts: _abc.Iterable[_alerts_pb2.Alert] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alerts", b"alerts", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QueryAlertsResponse: _TypeAlias = QueryAlertsResponse  # noqa: Y015
 
 @_typing.final
 class Gap(_message.Message):
@@ -681,8 +974,12 @@ class QueryTracksRequest(_message.Message):
     TIME_RANGE_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: _builtins.int
+    WITH_THUMBNAILS_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     page_token: _builtins.str
+    newest_first: _builtins.bool
+    with_thumbnails: _builtins.bool
     @_builtins.property
     def filter(self) -> Global___Filter: ...
     @_builtins.property
@@ -694,10 +991,12 @@ class QueryTracksRequest(_message.Message):
         time_range: Global___TimeRange | None = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        newest_first: _builtins.bool = ...,
+        with_thumbnails: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "time_range", b"time_range"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "page_size", b"page_size", "page_token", b"page_token", "time_range", b"time_range"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token", "time_range", b"time_range", "with_thumbnails", b"with_thumbnails"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -789,6 +1088,108 @@ class GetTrackResponse(_message.Message):
 Global___GetTrackResponse: _TypeAlias = GetTrackResponse  # noqa: Y015
 
 @_typing.final
+class GetTimelineRequest(_message.Message):
+    """Which stored tracks to count."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILTER_FIELD_NUMBER: _builtins.int
+    TIME_RANGE_FIELD_NUMBER: _builtins.int
+    SPANS_FIELD_NUMBER: _builtins.int
+    spans: _builtins.int
+    """How many equal spans to divide it into: 60 by default, and never more than 1,000."""
+    @_builtins.property
+    def filter(self) -> Global___Filter: ...
+    @_builtins.property
+    def time_range(self) -> Global___TimeRange:
+        """An open end is that of the matching tracks."""
+
+    def __init__(
+        self,
+        *,
+        filter: Global___Filter | None = ...,
+        time_range: Global___TimeRange | None = ...,
+        spans: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "time_range", b"time_range"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "spans", b"spans", "time_range", b"time_range"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTimelineRequest: _TypeAlias = GetTimelineRequest  # noqa: Y015
+
+@_typing.final
+class GetTimelineResponse(_message.Message):
+    """The spans in order, or none if the range is open and no track matches."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SPANS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimelineSpan]: ...
+    def __init__(
+        self,
+        *,
+        spans: _abc.Iterable[Global___TimelineSpan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["spans", b"spans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTimelineResponse: _TypeAlias = GetTimelineResponse  # noqa: Y015
+
+@_typing.final
+class TimelineSpan(_message.Message):
+    """The tracks that start within a span of time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class TracksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TIME_RANGE_FIELD_NUMBER: _builtins.int
+    TRACKS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def time_range(self) -> Global___TimeRange: ...
+    @_builtins.property
+    def tracks(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How many have each label."""
+
+    def __init__(
+        self,
+        *,
+        time_range: Global___TimeRange | None = ...,
+        tracks: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range", "tracks", b"tracks"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimelineSpan: _TypeAlias = TimelineSpan  # noqa: Y015
+
+@_typing.final
 class GetStatusRequest(_message.Message):
     """Has no options."""
 
@@ -815,6 +1216,7 @@ class GetStatusResponse(_message.Message):
     WORKERS_FIELD_NUMBER: _builtins.int
     PROBLEMS_FIELD_NUMBER: _builtins.int
     NODES_FIELD_NUMBER: _builtins.int
+    LATENCIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cameras(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.Camera]: ...
     @_builtins.property
@@ -825,6 +1227,8 @@ class GetStatusResponse(_message.Message):
 
     @_builtins.property
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.Node]: ...
+    @_builtins.property
+    def latencies(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.Latency]: ...
     def __init__(
         self,
         *,
@@ -832,10 +1236,11 @@ class GetStatusResponse(_message.Message):
         workers: _abc.Iterable[_types_pb2.Worker] | None = ...,
         problems: _abc.Iterable[_builtins.str] | None = ...,
         nodes: _abc.Iterable[_types_pb2.Node] | None = ...,
+        latencies: _abc.Iterable[_types_pb2.Latency] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cameras", b"cameras", "nodes", b"nodes", "problems", b"problems", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cameras", b"cameras", "latencies", b"latencies", "nodes", b"nodes", "problems", b"problems", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

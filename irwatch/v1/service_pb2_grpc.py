@@ -50,6 +50,16 @@ class IrwatchServiceStub:
                 request_serializer=irwatch_dot_v1_dot_service__pb2.RemoveCameraRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.RemoveCameraResponse.FromString,
                 _registered_method=True)
+        self.SetPose = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/SetPose',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.SetPoseRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.SetPoseResponse.FromString,
+                _registered_method=True)
+        self.SetZones = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/SetZones',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.SetZonesRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.SetZonesResponse.FromString,
+                _registered_method=True)
         self.Push = channel.stream_stream(
                 '/irwatch.v1.IrwatchService/Push',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.PushRequest.SerializeToString,
@@ -59,6 +69,21 @@ class IrwatchServiceStub:
                 '/irwatch.v1.IrwatchService/Subscribe',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.SubscribeRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.SubscribeResponse.FromString,
+                _registered_method=True)
+        self.WatchPreviews = channel.unary_stream(
+                '/irwatch.v1.IrwatchService/WatchPreviews',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.WatchPreviewsRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.WatchPreviewsResponse.FromString,
+                _registered_method=True)
+        self.SubscribeAlerts = channel.unary_stream(
+                '/irwatch.v1.IrwatchService/SubscribeAlerts',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.SubscribeAlertsRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.SubscribeAlertsResponse.FromString,
+                _registered_method=True)
+        self.QueryAlerts = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/QueryAlerts',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.FromString,
                 _registered_method=True)
         self.QueryDetections = channel.unary_unary(
                 '/irwatch.v1.IrwatchService/QueryDetections',
@@ -74,6 +99,11 @@ class IrwatchServiceStub:
                 '/irwatch.v1.IrwatchService/GetTrack',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.GetTrackRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.GetTrackResponse.FromString,
+                _registered_method=True)
+        self.GetTimeline = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/GetTimeline',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.GetTimelineRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.GetTimelineResponse.FromString,
                 _registered_method=True)
         self.GetStatus = channel.unary_unary(
                 '/irwatch.v1.IrwatchService/GetStatus',
@@ -112,6 +142,20 @@ class IrwatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetPose(self, request, context):
+        """Replaces a camera's pose. It holds for every result that is published after the answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetZones(self, request, context):
+        """Replaces a camera's zones and its rules, likewise.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Push(self, request_iterator, context):
         """Carries one feed: send `open`, read `opened`, send frames or packets from
         `opened.next_frame` on, then `end`. Results come back in order while you send. The call ends
@@ -124,6 +168,28 @@ class IrwatchServiceServicer:
 
     def Subscribe(self, request, context):
         """Follows results as they are published. The first response holds only a cursor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchPreviews(self, request, context):
+        """Follows cameras' pictures, up to 10 a second of each. They are made only while someone
+        watches, and a slow caller gets the newest.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SubscribeAlerts(self, request, context):
+        """Follows alerts as they start and end. The first response holds only a cursor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def QueryAlerts(self, request, context):
+        """Pages through the stored alerts, newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -145,6 +211,13 @@ class IrwatchServiceServicer:
 
     def GetTrack(self, request, context):
         """Gives one track and pages through its whole path.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTimeline(self, request, context):
+        """Counts the stored tracks by when they start.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -182,6 +255,16 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.RemoveCameraRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.RemoveCameraResponse.SerializeToString,
             ),
+            'SetPose': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetPose,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.SetPoseRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.SetPoseResponse.SerializeToString,
+            ),
+            'SetZones': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetZones,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.SetZonesRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.SetZonesResponse.SerializeToString,
+            ),
             'Push': grpc.stream_stream_rpc_method_handler(
                     servicer.Push,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.PushRequest.FromString,
@@ -191,6 +274,21 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     servicer.Subscribe,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.SubscribeRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.SubscribeResponse.SerializeToString,
+            ),
+            'WatchPreviews': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchPreviews,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.WatchPreviewsRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.WatchPreviewsResponse.SerializeToString,
+            ),
+            'SubscribeAlerts': grpc.unary_stream_rpc_method_handler(
+                    servicer.SubscribeAlerts,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.SubscribeAlertsRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.SubscribeAlertsResponse.SerializeToString,
+            ),
+            'QueryAlerts': grpc.unary_unary_rpc_method_handler(
+                    servicer.QueryAlerts,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.SerializeToString,
             ),
             'QueryDetections': grpc.unary_unary_rpc_method_handler(
                     servicer.QueryDetections,
@@ -206,6 +304,11 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     servicer.GetTrack,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.GetTrackRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.GetTrackResponse.SerializeToString,
+            ),
+            'GetTimeline': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTimeline,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.GetTimelineRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.GetTimelineResponse.SerializeToString,
             ),
             'GetStatus': grpc.unary_unary_rpc_method_handler(
                     servicer.GetStatus,
@@ -311,6 +414,60 @@ class IrwatchService:
             _registered_method=True)
 
     @staticmethod
+    def SetPose(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/SetPose',
+            irwatch_dot_v1_dot_service__pb2.SetPoseRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.SetPoseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetZones(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/SetZones',
+            irwatch_dot_v1_dot_service__pb2.SetZonesRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.SetZonesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def Push(request_iterator,
             target,
             options=(),
@@ -354,6 +511,87 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/Subscribe',
             irwatch_dot_v1_dot_service__pb2.SubscribeRequest.SerializeToString,
             irwatch_dot_v1_dot_service__pb2.SubscribeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchPreviews(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/WatchPreviews',
+            irwatch_dot_v1_dot_service__pb2.WatchPreviewsRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.WatchPreviewsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SubscribeAlerts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/SubscribeAlerts',
+            irwatch_dot_v1_dot_service__pb2.SubscribeAlertsRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.SubscribeAlertsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def QueryAlerts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/QueryAlerts',
+            irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -435,6 +673,33 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/GetTrack',
             irwatch_dot_v1_dot_service__pb2.GetTrackRequest.SerializeToString,
             irwatch_dot_v1_dot_service__pb2.GetTrackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTimeline(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetTimeline',
+            irwatch_dot_v1_dot_service__pb2.GetTimelineRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.GetTimelineResponse.FromString,
             options,
             channel_credentials,
             insecure,

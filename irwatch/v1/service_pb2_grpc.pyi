@@ -39,6 +39,10 @@ class IrwatchServiceStub:
     """Lists every camera, by ID."""
     RemoveCamera: _grpc.UnaryUnaryMultiCallable[_service_pb2.RemoveCameraRequest, _service_pb2.RemoveCameraResponse]
     """Stops and forgets a camera. Its history stays."""
+    SetPose: _grpc.UnaryUnaryMultiCallable[_service_pb2.SetPoseRequest, _service_pb2.SetPoseResponse]
+    """Replaces a camera's pose. It holds for every result that is published after the answer."""
+    SetZones: _grpc.UnaryUnaryMultiCallable[_service_pb2.SetZonesRequest, _service_pb2.SetZonesResponse]
+    """Replaces a camera's zones and its rules, likewise."""
     Push: _grpc.StreamStreamMultiCallable[_service_pb2.PushRequest, _service_pb2.PushResponse]
     """Carries one feed: send `open`, read `opened`, send frames or packets from
     `opened.next_frame` on, then `end`. Results come back in order while you send. The call ends
@@ -47,12 +51,22 @@ class IrwatchServiceStub:
     """
     Subscribe: _grpc.UnaryStreamMultiCallable[_service_pb2.SubscribeRequest, _service_pb2.SubscribeResponse]
     """Follows results as they are published. The first response holds only a cursor."""
+    WatchPreviews: _grpc.UnaryStreamMultiCallable[_service_pb2.WatchPreviewsRequest, _service_pb2.WatchPreviewsResponse]
+    """Follows cameras' pictures, up to 10 a second of each. They are made only while someone
+    watches, and a slow caller gets the newest.
+    """
+    SubscribeAlerts: _grpc.UnaryStreamMultiCallable[_service_pb2.SubscribeAlertsRequest, _service_pb2.SubscribeAlertsResponse]
+    """Follows alerts as they start and end. The first response holds only a cursor."""
+    QueryAlerts: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryAlertsRequest, _service_pb2.QueryAlertsResponse]
+    """Pages through the stored alerts, newest first."""
     QueryDetections: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryDetectionsRequest, _service_pb2.QueryDetectionsResponse]
     """Pages through the stored frames that have a matching detection, by capture time."""
     QueryTracks: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryTracksRequest, _service_pb2.QueryTracksResponse]
     """Pages through the stored tracks that overlap the time range, by their start."""
     GetTrack: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetTrackRequest, _service_pb2.GetTrackResponse]
     """Gives one track and pages through its whole path."""
+    GetTimeline: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetTimelineRequest, _service_pb2.GetTimelineResponse]
+    """Counts the stored tracks by when they start."""
     GetStatus: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetStatusRequest, _service_pb2.GetStatusResponse]
     """Gives the cameras and the workers. UNAVAILABLE until the service is ready."""
     ScalePool: _grpc.UnaryUnaryMultiCallable[_service_pb2.ScalePoolRequest, _service_pb2.ScalePoolResponse]
@@ -69,6 +83,10 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     """Lists every camera, by ID."""
     RemoveCamera: _aio.UnaryUnaryMultiCallable[_service_pb2.RemoveCameraRequest, _service_pb2.RemoveCameraResponse]  # type: ignore[assignment]
     """Stops and forgets a camera. Its history stays."""
+    SetPose: _aio.UnaryUnaryMultiCallable[_service_pb2.SetPoseRequest, _service_pb2.SetPoseResponse]  # type: ignore[assignment]
+    """Replaces a camera's pose. It holds for every result that is published after the answer."""
+    SetZones: _aio.UnaryUnaryMultiCallable[_service_pb2.SetZonesRequest, _service_pb2.SetZonesResponse]  # type: ignore[assignment]
+    """Replaces a camera's zones and its rules, likewise."""
     Push: _aio.StreamStreamMultiCallable[_service_pb2.PushRequest, _service_pb2.PushResponse]  # type: ignore[assignment]
     """Carries one feed: send `open`, read `opened`, send frames or packets from
     `opened.next_frame` on, then `end`. Results come back in order while you send. The call ends
@@ -77,12 +95,22 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     """
     Subscribe: _aio.UnaryStreamMultiCallable[_service_pb2.SubscribeRequest, _service_pb2.SubscribeResponse]  # type: ignore[assignment]
     """Follows results as they are published. The first response holds only a cursor."""
+    WatchPreviews: _aio.UnaryStreamMultiCallable[_service_pb2.WatchPreviewsRequest, _service_pb2.WatchPreviewsResponse]  # type: ignore[assignment]
+    """Follows cameras' pictures, up to 10 a second of each. They are made only while someone
+    watches, and a slow caller gets the newest.
+    """
+    SubscribeAlerts: _aio.UnaryStreamMultiCallable[_service_pb2.SubscribeAlertsRequest, _service_pb2.SubscribeAlertsResponse]  # type: ignore[assignment]
+    """Follows alerts as they start and end. The first response holds only a cursor."""
+    QueryAlerts: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryAlertsRequest, _service_pb2.QueryAlertsResponse]  # type: ignore[assignment]
+    """Pages through the stored alerts, newest first."""
     QueryDetections: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryDetectionsRequest, _service_pb2.QueryDetectionsResponse]  # type: ignore[assignment]
     """Pages through the stored frames that have a matching detection, by capture time."""
     QueryTracks: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryTracksRequest, _service_pb2.QueryTracksResponse]  # type: ignore[assignment]
     """Pages through the stored tracks that overlap the time range, by their start."""
     GetTrack: _aio.UnaryUnaryMultiCallable[_service_pb2.GetTrackRequest, _service_pb2.GetTrackResponse]  # type: ignore[assignment]
     """Gives one track and pages through its whole path."""
+    GetTimeline: _aio.UnaryUnaryMultiCallable[_service_pb2.GetTimelineRequest, _service_pb2.GetTimelineResponse]  # type: ignore[assignment]
+    """Counts the stored tracks by when they start."""
     GetStatus: _aio.UnaryUnaryMultiCallable[_service_pb2.GetStatusRequest, _service_pb2.GetStatusResponse]  # type: ignore[assignment]
     """Gives the cameras and the workers. UNAVAILABLE until the service is ready."""
     ScalePool: _aio.UnaryUnaryMultiCallable[_service_pb2.ScalePoolRequest, _service_pb2.ScalePoolResponse]  # type: ignore[assignment]
@@ -116,6 +144,22 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         """Stops and forgets a camera. Its history stays."""
 
     @_abc_1.abstractmethod
+    def SetPose(
+        self,
+        request: _service_pb2.SetPoseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.SetPoseResponse, _abc.Awaitable[_service_pb2.SetPoseResponse]]:
+        """Replaces a camera's pose. It holds for every result that is published after the answer."""
+
+    @_abc_1.abstractmethod
+    def SetZones(
+        self,
+        request: _service_pb2.SetZonesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.SetZonesResponse, _abc.Awaitable[_service_pb2.SetZonesResponse]]:
+        """Replaces a camera's zones and its rules, likewise."""
+
+    @_abc_1.abstractmethod
     def Push(
         self,
         request_iterator: _MaybeAsyncIterator[_service_pb2.PushRequest],
@@ -134,6 +178,32 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_service_pb2.SubscribeResponse], _abc.AsyncIterator[_service_pb2.SubscribeResponse]]:
         """Follows results as they are published. The first response holds only a cursor."""
+
+    @_abc_1.abstractmethod
+    def WatchPreviews(
+        self,
+        request: _service_pb2.WatchPreviewsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_service_pb2.WatchPreviewsResponse], _abc.AsyncIterator[_service_pb2.WatchPreviewsResponse]]:
+        """Follows cameras' pictures, up to 10 a second of each. They are made only while someone
+        watches, and a slow caller gets the newest.
+        """
+
+    @_abc_1.abstractmethod
+    def SubscribeAlerts(
+        self,
+        request: _service_pb2.SubscribeAlertsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_service_pb2.SubscribeAlertsResponse], _abc.AsyncIterator[_service_pb2.SubscribeAlertsResponse]]:
+        """Follows alerts as they start and end. The first response holds only a cursor."""
+
+    @_abc_1.abstractmethod
+    def QueryAlerts(
+        self,
+        request: _service_pb2.QueryAlertsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.QueryAlertsResponse, _abc.Awaitable[_service_pb2.QueryAlertsResponse]]:
+        """Pages through the stored alerts, newest first."""
 
     @_abc_1.abstractmethod
     def QueryDetections(
@@ -158,6 +228,14 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.GetTrackResponse, _abc.Awaitable[_service_pb2.GetTrackResponse]]:
         """Gives one track and pages through its whole path."""
+
+    @_abc_1.abstractmethod
+    def GetTimeline(
+        self,
+        request: _service_pb2.GetTimelineRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.GetTimelineResponse, _abc.Awaitable[_service_pb2.GetTimelineResponse]]:
+        """Counts the stored tracks by when they start."""
 
     @_abc_1.abstractmethod
     def GetStatus(

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from irwatch.v1 import setup_pb2 as _setup_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -111,6 +112,46 @@ class Velocity(_message.Message):
 Global___Velocity: _TypeAlias = Velocity  # noqa: Y015
 
 @_typing.final
+class Bearing(_message.Message):
+    """The direction from the camera to a target, in degrees. One camera gives no range."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AZIMUTH_FIELD_NUMBER: _builtins.int
+    ELEVATION_FIELD_NUMBER: _builtins.int
+    AZIMUTH_ERROR_FIELD_NUMBER: _builtins.int
+    ELEVATION_ERROR_FIELD_NUMBER: _builtins.int
+    AZIMUTH_RATE_FIELD_NUMBER: _builtins.int
+    ELEVATION_RATE_FIELD_NUMBER: _builtins.int
+    azimuth: _builtins.float
+    """Clockwise from true north, from 0 up to 360."""
+    elevation: _builtins.float
+    """Above the horizon."""
+    azimuth_error: _builtins.float
+    """Standard deviations."""
+    elevation_error: _builtins.float
+    azimuth_rate: _builtins.float
+    """Degrees a second."""
+    elevation_rate: _builtins.float
+    def __init__(
+        self,
+        *,
+        azimuth: _builtins.float = ...,
+        elevation: _builtins.float = ...,
+        azimuth_error: _builtins.float = ...,
+        elevation_error: _builtins.float = ...,
+        azimuth_rate: _builtins.float = ...,
+        elevation_rate: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["azimuth", b"azimuth", "azimuth_error", b"azimuth_error", "azimuth_rate", b"azimuth_rate", "elevation", b"elevation", "elevation_error", b"elevation_error", "elevation_rate", b"elevation_rate"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bearing: _TypeAlias = Bearing  # noqa: Y015
+
+@_typing.final
 class Detection(_message.Message):
     """One target in one frame."""
 
@@ -124,6 +165,8 @@ class Detection(_message.Message):
     COASTING_FIELD_NUMBER: _builtins.int
     LABEL_CONFIDENCE_FIELD_NUMBER: _builtins.int
     OUTLINE_FIELD_NUMBER: _builtins.int
+    BEARING_FIELD_NUMBER: _builtins.int
+    ZONES_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     """Never reused, across cameras or restarts. Empty for a still."""
     label: _builtins.str
@@ -142,6 +185,14 @@ class Detection(_message.Message):
     def outline(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """For a still, from a model that gives masks: a polygon of pixels, as x, y, x, y..."""
 
+    @_builtins.property
+    def bearing(self) -> Global___Bearing:
+        """From a camera with a pose."""
+
+    @_builtins.property
+    def zones(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the alert zones that it is in."""
+
     def __init__(
         self,
         *,
@@ -153,10 +204,12 @@ class Detection(_message.Message):
         coasting: _builtins.bool = ...,
         label_confidence: _builtins.float = ...,
         outline: _abc.Iterable[_builtins.int] | None = ...,
+        bearing: Global___Bearing | None = ...,
+        zones: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "velocity", b"velocity"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bearing", b"bearing", "box", b"box", "velocity", b"velocity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "outline", b"outline", "score", b"score", "track_id", b"track_id", "velocity", b"velocity"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bearing", b"bearing", "box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "outline", b"outline", "score", b"score", "track_id", b"track_id", "velocity", b"velocity", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -174,6 +227,8 @@ class FrameResult(_message.Message):
     DETECTIONS_FIELD_NUMBER: _builtins.int
     BLIND_FIELD_NUMBER: _builtins.int
     NOTICE_FIELD_NUMBER: _builtins.int
+    WIDTH_FIELD_NUMBER: _builtins.int
+    HEIGHT_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     frame_index: _builtins.int
     """Counts from 0 and keeps rising across loops and restarts. A dropped frame's index is skipped."""
@@ -181,6 +236,9 @@ class FrameResult(_message.Message):
     """The picture showed nothing at all, so an empty list does not mean a clear sky."""
     notice: _builtins.str
     """What happened to the camera at this frame, such as a change of size. It is not stored."""
+    width: _builtins.int
+    """The picture's size in pixels, or 0 in history from before it was stored."""
+    height: _builtins.int
     @_builtins.property
     def capture_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -194,10 +252,12 @@ class FrameResult(_message.Message):
         detections: _abc.Iterable[Global___Detection] | None = ...,
         blind: _builtins.bool = ...,
         notice: _builtins.str | None = ...,
+        width: _builtins.int = ...,
+        height: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_notice", b"_notice", "capture_time", b"capture_time", "notice", b"notice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notice", b"_notice", "blind", b"blind", "camera_id", b"camera_id", "capture_time", b"capture_time", "detections", b"detections", "frame_index", b"frame_index", "notice", b"notice"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notice", b"_notice", "blind", b"blind", "camera_id", b"camera_id", "capture_time", b"capture_time", "detections", b"detections", "frame_index", b"frame_index", "height", b"height", "notice", b"notice", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
     _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
@@ -220,6 +280,7 @@ class Track(_message.Message):
     FIRST_FRAME_INDEX_FIELD_NUMBER: _builtins.int
     LAST_FRAME_INDEX_FIELD_NUMBER: _builtins.int
     DETECTION_COUNT_FIELD_NUMBER: _builtins.int
+    THUMBNAIL_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     camera_id: _builtins.str
     label: _builtins.str
@@ -229,6 +290,8 @@ class Track(_message.Message):
     first_frame_index: _builtins.int
     last_frame_index: _builtins.int
     detection_count: _builtins.int
+    thumbnail: _builtins.bytes
+    """A close-up of the target as a JPEG, where one is asked for and stored."""
     @_builtins.property
     def first_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -245,12 +308,15 @@ class Track(_message.Message):
         first_frame_index: _builtins.int = ...,
         last_frame_index: _builtins.int = ...,
         detection_count: _builtins.int = ...,
+        thumbnail: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["first_time", b"first_time", "last_time", b"last_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail", "first_time", b"first_time", "last_time", b"last_time", "thumbnail", b"thumbnail"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "detection_count", b"detection_count", "first_frame_index", b"first_frame_index", "first_time", b"first_time", "label", b"label", "last_frame_index", b"last_frame_index", "last_time", b"last_time", "score", b"score", "track_id", b"track_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail", "camera_id", b"camera_id", "detection_count", b"detection_count", "first_frame_index", b"first_frame_index", "first_time", b"first_time", "label", b"label", "last_frame_index", b"last_frame_index", "last_time", b"last_time", "score", b"score", "thumbnail", b"thumbnail", "track_id", b"track_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__thumbnail: _TypeAlias = _typing.Literal["thumbnail"]  # noqa: Y015
+    _WhichOneofArgType__thumbnail: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__thumbnail) -> _WhichOneofReturnType__thumbnail | None: ...
 
 Global___Track: _TypeAlias = Track  # noqa: Y015
 
@@ -312,6 +378,9 @@ class Camera(_message.Message):
     FRAMES_IN_FIELD_NUMBER: _builtins.int
     FRAMES_DONE_FIELD_NUMBER: _builtins.int
     FRAMES_DROPPED_FIELD_NUMBER: _builtins.int
+    FRAME_RATE_FIELD_NUMBER: _builtins.int
+    LATENCY_SECONDS_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Without its password. Empty for a camera that a client pushes."""
@@ -322,6 +391,12 @@ class Camera(_message.Message):
     frames_in: _builtins.int
     frames_done: _builtins.int
     frames_dropped: _builtins.int
+    frame_rate: _builtins.float
+    """Its results a second, over the last few seconds."""
+    latency_seconds: _builtins.float
+    """From its recent frames' arrival to their results."""
+    @_builtins.property
+    def setup(self) -> _setup_pb2.CameraSetup: ...
     def __init__(
         self,
         *,
@@ -334,14 +409,56 @@ class Camera(_message.Message):
         frames_in: _builtins.int = ...,
         frames_done: _builtins.int = ...,
         frames_dropped: _builtins.int = ...,
+        frame_rate: _builtins.float = ...,
+        latency_seconds: _builtins.float = ...,
+        setup: _setup_pb2.CameraSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "frames_done", b"frames_done", "frames_dropped", b"frames_dropped", "frames_in", b"frames_in", "loop", b"loop", "realtime", b"realtime", "reason", b"reason", "source", b"source", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "frame_rate", b"frame_rate", "frames_done", b"frames_done", "frames_dropped", b"frames_dropped", "frames_in", b"frames_in", "latency_seconds", b"latency_seconds", "loop", b"loop", "realtime", b"realtime", "reason", b"reason", "setup", b"setup", "source", b"source", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Camera: _TypeAlias = Camera  # noqa: Y015
+
+@_typing.final
+class Preview(_message.Message):
+    """One frame to look at, with its own result. Pictures are grey JPEGs, and may be scaled down."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    CORRECTED_FIELD_NUMBER: _builtins.int
+    RAW_FIELD_NUMBER: _builtins.int
+    BIAS_FIELD_NUMBER: _builtins.int
+    BIAS_LOW_FIELD_NUMBER: _builtins.int
+    BIAS_HIGH_FIELD_NUMBER: _builtins.int
+    corrected: _builtins.bytes
+    raw: _builtins.bytes
+    """The rest only in detail. The raw picture is on the same grey scale as the corrected one."""
+    bias: _builtins.bytes
+    """The estimated bias field, from black at bias_low to white at bias_high, in the sensor's counts."""
+    bias_low: _builtins.float
+    bias_high: _builtins.float
+    @_builtins.property
+    def result(self) -> Global___FrameResult: ...
+    def __init__(
+        self,
+        *,
+        result: Global___FrameResult | None = ...,
+        corrected: _builtins.bytes = ...,
+        raw: _builtins.bytes = ...,
+        bias: _builtins.bytes = ...,
+        bias_low: _builtins.float = ...,
+        bias_high: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bias_high", b"bias_high", "bias_low", b"bias_low", "corrected", b"corrected", "raw", b"raw", "result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Preview: _TypeAlias = Preview  # noqa: Y015
 
 @_typing.final
 class CameraEvent(_message.Message):
@@ -383,6 +500,7 @@ class Worker(_message.Message):
     DEVICE_FIELD_NUMBER: _builtins.int
     LOAD_FIELD_NUMBER: _builtins.int
     BACKLOG_FIELD_NUMBER: _builtins.int
+    QUEUE_SECONDS_FIELD_NUMBER: _builtins.int
     stage: _builtins.str
     """"decode", "nuc", "detect" or "track"."""
     node: _builtins.str
@@ -394,6 +512,8 @@ class Worker(_message.Message):
     """The cores that it recently used."""
     backlog: _builtins.int
     """The entries waiting in its stream."""
+    queue_seconds: _builtins.float
+    """For how long the oldest of them has waited."""
     @_builtins.property
     def cameras(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The IDs of the cameras that it owns."""
@@ -408,14 +528,52 @@ class Worker(_message.Message):
         device: _builtins.str = ...,
         load: _builtins.float = ...,
         backlog: _builtins.int = ...,
+        queue_seconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "cameras", b"cameras", "device", b"device", "load", b"load", "node", b"node", "pid", b"pid", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "cameras", b"cameras", "device", b"device", "load", b"load", "node", b"node", "pid", b"pid", "queue_seconds", b"queue_seconds", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Worker: _TypeAlias = Worker  # noqa: Y015
+
+@_typing.final
+class Latency(_message.Message):
+    """How long frames have spent in a stage, waiting included, since the supervisor started."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAGE_FIELD_NUMBER: _builtins.int
+    BOUNDS_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
+    TOTAL_SECONDS_FIELD_NUMBER: _builtins.int
+    stage: _builtins.str
+    """A stage, or "total": from a frame's arrival to its result."""
+    total_seconds: _builtins.float
+    @_builtins.property
+    def bounds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Each bucket's upper bound in seconds. One more bucket has none."""
+
+    @_builtins.property
+    def counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The frames in each bucket alone."""
+
+    def __init__(
+        self,
+        *,
+        stage: _builtins.str = ...,
+        bounds: _abc.Iterable[_builtins.float] | None = ...,
+        counts: _abc.Iterable[_builtins.int] | None = ...,
+        total_seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "counts", b"counts", "stage", b"stage", "total_seconds", b"total_seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Latency: _TypeAlias = Latency  # noqa: Y015
 
 @_typing.final
 class Node(_message.Message):

@@ -37,10 +37,10 @@ class Access:
                     (f"Bearer {token}".encode(), is_admin) for token in credentials.secrets(name)
                 ]
 
-    def check(self, context: grpc.ServicerContext, changes: bool) -> None:
+    def check(self, authorization: str, changes: bool) -> None:
         if self.tls is None:
             return
-        given = str(dict(context.invocation_metadata()).get("authorization", "")).encode()
+        given = authorization.encode(errors="replace")
         roles = [is_admin for token, is_admin in self._tokens if hmac.compare_digest(given, token)]
         if not roles:
             raise UnauthenticatedError("the token is missing or wrong")

@@ -1,6 +1,5 @@
 """Serves the API, with the standard health and reflection services."""
 
-import contextlib
 import http.server
 import socket
 import socketserver
@@ -8,9 +7,9 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any, cast
 
 import grpc
-import redis
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
@@ -19,10 +18,11 @@ from irwatch.limits import MAX_CALLS
 from irwatch.rpc import CHANNEL_OPTIONS
 from irwatch.v1.service_pb2_grpc import add_IrwatchServiceServicer_to_server
 from orchestrator.frontend.access import Access, check_access
+from orchestrator.frontend.api import Api
 from orchestrator.frontend.servicer import Servicer
 from orchestrator.keeper import until_signalled
 from orchestrator.settings import Settings
-from workers.ledger import STATUS, Ledger
+from workers.ledger import Ledger
 
 SERVICE = "irwatch.v1.IrwatchService"
 OPTIONS = (
@@ -36,25 +36,21 @@ OPTIONS = (
 
 def run_front_end(settings: Settings) -> None:
     check_access(settings)
-    ledger, access = Ledger(settings.redis_url), Access(settings)
+    access = Access(settings)
+    api = Api(Ledger(settings.redis_url), access)
     server = grpc.server(
         ThreadPoolExecutor(MAX_CALLS), options=OPTIONS, maximum_concurrent_rpcs=MAX_CALLS
     )
-    add_IrwatchServiceServicer_to_server(Servicer(ledger, access), server)
+    add_IrwatchServiceServicer_to_server(cast(Any, Servicer(api)), server)
     checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection(
         [SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )
 
-    def is_ready() -> bool:
-        with contextlib.suppress(redis.RedisError):
-            return bool(ledger.redis.exists(STATUS))
-        return False
-
     def update_health() -> None:
         states = health_pb2.HealthCheckResponse
-        state = states.SERVING if is_ready() else states.NOT_SERVING
+        state = states.SERVING if api.is_ready() else states.NOT_SERVING
         for name in ("", SERVICE):
             checks.set(name, state)
 
@@ -67,7 +63,7 @@ def run_front_end(settings: Settings) -> None:
         cause = "the port is in use" + (", or the certificate is unusable" if access.tls else "")
         raise IrwatchError(f"cannot listen on {settings.address}: {cause}") from None
     if settings.http_port is not None:
-        _serve_probes(settings.host, settings.http_port, is_ready)
+        _serve_probes(settings.host, settings.http_port, api.is_ready)
     update_health()
     server.start()
     with until_signalled():

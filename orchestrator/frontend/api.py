@@ -1,0 +1,154 @@
+"""The API's methods, which gRPC and the console both call.
+
+Each takes and gives the messages of service.proto. A stream also gives None a few times a second
+while it is quiet, so that its caller can stop.
+"""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import redis
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from irwatch.errors import BadInputError, UnavailableError
+from irwatch.limits import MAX_POOL_SIZE
+from irwatch.v1 import service_pb2 as api
+from irwatch.v1.types_pb2 import CAMERA_STATE_DOWN, CameraEvent, Detection, FrameResult
+from orchestrator.filters import check_filter
+from orchestrator.frontend.access import Access
+from orchestrator.frontend.ask import ask_head
+from orchestrator.frontend.hub import Hub
+from orchestrator.result_stream import Entry, checked_cursor, newest_cursor
+from workers.ledger import POOLS, STATUS, WATCHING, Ledger
+from workers.transport import STAGES
+
+METHODS = api.DESCRIPTOR.services_by_name["IrwatchService"].methods_by_name
+# Every other method needs the admin's token.
+READING = frozenset(
+    {"ListCameras", "GetStatus", "QueryDetections", "QueryTracks", "GetTrack", "GetTimeline"}
+    | {"QueryAlerts", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
+)
+# A subscriber whose filter lets nothing through still gets a fresh cursor this often.
+CURSOR_SECONDS = 5
+
+
+class Api:
+    def __init__(self, ledger: Ledger, access: Access) -> None:
+        self.ledger, self.hub, self._access = ledger, Hub(ledger.redis), access
+
+    def call(self, method: str, request: Message, authorization: str) -> Any:
+        """Any method with one response. `authorization` is the header: "Bearer TOKEN"."""
+        own: dict[str, Any] = {
+            "ListCameras": self._list_cameras,
+            "GetStatus": self._status,
+            "ScalePool": self._scale,
+        }
+        with self.guard(method, authorization):
+            if method in own:
+                return own[method](request)
+            reply_type = GetMessageClass(METHODS[method].output_type)
+            return ask_head(self.ledger, method, request, reply_type)
+
+    def stream(self, method: str, request: Message, authorization: str) -> Iterator[Any]:
+        """Any method with one request and many responses."""
+        streams: dict[str, Any] = {
+            "Subscribe": self._subscribe,
+        }
+        with self.guard(method, authorization):
+            yield from streams[method](request)
+
+    @contextlib.contextmanager
+    def guard(self, method: str, authorization: str) -> Iterator[None]:
+        """Checks the caller's token, and lets only IrwatchErrors out."""
+        self._access.check(authorization, changes=method not in READING)
+        try:
+            yield
+        except redis.RedisError:
+            raise UnavailableError(
+                "the durable Redis is down, or its memory or disk is full"
+            ) from None
+
+    def is_ready(self) -> bool:
+        with contextlib.suppress(redis.RedisError):
+            return bool(self.ledger.redis.exists(STATUS))
+        return False
+
+    def _list_cameras(self, _: api.ListCamerasRequest) -> api.ListCamerasResponse:
+        cameras = [each.as_camera() for each in self.ledger.cameras()]
+        if not self.ledger.redis.exists(STATUS):  # Nobody is keeping the states true.
+            for camera in cameras:
+                if camera.state in WATCHING:
+                    camera.state, camera.reason = CAMERA_STATE_DOWN, "the service is not ready"
+        return api.ListCamerasResponse(cameras=cameras)
+
+    def _status(self, request: api.GetStatusRequest) -> api.GetStatusResponse:
+        published = self.ledger.redis.get(STATUS)
+        if published is None:
+            self.ledger.check_format()  # A write, which fails if a full Redis is the cause.
+            raise UnavailableError("its supervisor is not ready")
+        status = api.GetStatusResponse.FromString(published)
+        status.cameras.extend(each.as_camera() for each in self.ledger.cameras())
+        status.MergeFrom(ask_head(self.ledger, "GetProblems", request, api.GetStatusResponse))
+        return status
+
+    def _scale(self, request: api.ScalePoolRequest) -> api.ScalePoolResponse:
+        if request.stage not in STAGES:
+            raise BadInputError(
+                f"a stage is one of {', '.join(STAGES)}, not {request.stage[:40]!r}"
+            )
+        if not request.HasField("size"):
+            self.ledger.redis.hdel(POOLS, request.stage)
+        elif 1 <= request.size <= MAX_POOL_SIZE:
+            self.ledger.redis.hset(POOLS, request.stage, request.size)
+        else:
+            raise BadInputError(f"a pool has 1 to {MAX_POOL_SIZE} workers")
+        self.ledger.wake_supervisor()
+        return api.ScalePoolResponse()
+
+    def _subscribe(self, request: api.SubscribeRequest) -> Iterator[api.SubscribeResponse | None]:
+        selection, client = _Selection(request), self.ledger.redis
+        cursor = checked_cursor(client, request.cursor) if request.cursor else newest_cursor(client)
+        yield api.SubscribeResponse(cursor=str(cursor))
+        sent = time.monotonic()
+        for place, item in self.hub.follow(cursor, selection.wants):
+            if item is None and (place == cursor or time.monotonic() < sent + CURSOR_SECONDS):
+                yield None
+                continue
+            cursor, sent = place, time.monotonic()
+            yield selection.response(str(place), item)
+
+
+class _Selection:
+    def __init__(self, request: api.SubscribeRequest) -> None:
+        check_filter(request.filter)
+        self._cameras, self._labels = set(request.filter.camera_ids), set(request.filter.labels)
+        self._min_score, self._include_empty = request.filter.min_score, request.include_empty
+
+    def wants(self, entry: Entry) -> bool:
+        message = entry.message
+        if entry.ends_source or (self._cameras and message.camera_id not in self._cameras):
+            return False
+        return (
+            isinstance(message, CameraEvent)
+            or self._include_empty
+            or any(map(self._matches, message.detections))
+        )
+
+    def response(self, cursor: str, item: Entry | api.Gap | None) -> api.SubscribeResponse:
+        if not isinstance(item, Entry):
+            return api.SubscribeResponse(cursor=cursor, gap=item)
+        if not isinstance(item.message, FrameResult):
+            return api.SubscribeResponse(cursor=cursor, camera=item.message)
+        response = api.SubscribeResponse(cursor=cursor, result=item.message)
+        if self._labels or self._min_score:
+            del response.result.detections[:]
+            response.result.detections.extend(filter(self._matches, item.message.detections))
+        return response
+
+    def _matches(self, detection: Detection) -> bool:
+        return detection.score >= self._min_score and (
+            not self._labels or detection.label in self._labels
+        )
