@@ -15,12 +15,14 @@ from irwatch.detect.memory import Memory, View
 from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
 from irwatch.nuc.sight import Sight, SightCheck
-from irwatch.results import make_detection, make_result
+from irwatch.results import make_detection
 from irwatch.sources.timeline import Picture
 from irwatch.track.settings import TrackerSettings
+from irwatch.track.surroundings import Surroundings
 from irwatch.track.tracker import Tracker
 from irwatch.track.verdict import follow
 from irwatch.types import Detections, Offset, Pixels
+from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.types_pb2 import Detection, FrameResult
 
 
@@ -51,8 +53,7 @@ class Pipeline:
     def describe(self, pixels: Pixels, min_score: float = defaults.MIN_SCORE) -> list[Detection]:
         """The same, as the commands print them."""
         found = self.detect(pixels, min_score)
-        rows = (found.boxes, found.scores, found.class_probabilities)
-        detections = list(map(make_detection, *(each.tolist() for each in rows)))
+        detections = [make_detection(*row) for row in found.rows()]
         for detection, mask in zip(
             detections, [] if found.masks is None else found.masks, strict=False
         ):
@@ -87,14 +88,15 @@ class Pipeline:
                     memory.keep(picture, index, offset)
             yield Watched(position.elapsed_ns, sight, offset, pixels.shape, found)
 
-    def track(self, camera_id: str, pictures: Iterable[Picture]) -> Iterator[FrameResult]:
+    def track(
+        self, camera_id: str, pictures: Iterable[Picture], setup: CameraSetup | None = None
+    ) -> Iterator[FrameResult]:
         """Each frame's result, in order. Capture times start with the first frame.
 
         Several threads may each track a camera.
         """
-        tracker, start_ns = Tracker(), 0
+        tracker, surroundings, start_ns = Tracker(), Surroundings(setup), 0
         for index, (elapsed_ns, sight, offset, shape, found) in enumerate(self.watch(pictures)):
             start_ns = start_ns or time.time_ns() - elapsed_ns
-            time_ns = start_ns + elapsed_ns
-            tracks, blindness, notice = follow(tracker, sight, found, time_ns, offset, shape)
-            yield make_result(camera_id, index, time_ns, tracks, bool(blindness), notice)
+            verdict = follow(tracker, sight, found, start_ns + elapsed_ns, offset, shape)
+            yield surroundings.result(camera_id, index, verdict)

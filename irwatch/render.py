@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from irwatch.pictures import viewable
 from irwatch.sources.timeline import Picture
 from irwatch.sources.writer import video_writer
 from irwatch.types import Pixels
@@ -45,7 +46,7 @@ class Painter:
 
     def paint(self, pixels: Pixels, result: FrameResult) -> NDArray[np.uint8]:
         """A BGR picture with each track's box, trail, ID and score."""
-        canvas = cv2.cvtColor(_viewable(pixels), cv2.COLOR_GRAY2BGR)
+        canvas = cv2.cvtColor(viewable(pixels), cv2.COLOR_GRAY2BGR)
         self._trails = {
             each.track_id: self._trails.get(each.track_id, deque(maxlen=TRAIL_FRAMES))
             for each in result.detections
@@ -71,10 +72,3 @@ class Painter:
                 colour,
             )
         return np.asarray(canvas, np.uint8)
-
-
-def _viewable(pixels: Pixels) -> NDArray[np.uint8]:
-    if pixels.itemsize == 1:
-        return np.asarray(pixels, np.uint8)
-    low, high = np.percentile(pixels[::4, ::4], (0.1, 99.9))
-    return np.asarray(np.clip((pixels - low) * (255 / max(1, high - low)), 0, 255), np.uint8)

@@ -1,6 +1,7 @@
 """Builds results, and gives messages the JSON form that the commands print."""
 
-from collections.abc import Iterable, Sequence
+import base64
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from google.protobuf.message import Message
@@ -36,6 +37,7 @@ def make_result(
     detections: Iterable[Detection],
     blind: bool,
     notice: str = "",
+    shape: Sequence[int] = (0, 0),
 ) -> FrameResult:
     result = FrameResult(
         camera_id=camera_id,
@@ -43,6 +45,8 @@ def make_result(
         detections=detections,
         blind=blind,
         notice=notice or None,
+        width=shape[1],
+        height=shape[0],
     )
     result.capture_time.FromNanoseconds(time_ns)
     return result
@@ -58,15 +62,17 @@ def format_time(time: Timestamp) -> str:
 
 def as_json(message: Message) -> dict[str, Any]:
     """Unlike protobuf's own JSON, this keeps zeros, and gives 64-bit counts as numbers."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for field in message.DESCRIPTOR.fields:
         value = getattr(message, field.name)
-        if field.is_repeated:
+        if isinstance(value, Mapping):
+            fields[field.name] = dict(value)
+        elif field.is_repeated:
             fields[field.name] = [_json_value(field, each) for each in value]
         elif not field.has_presence or message.HasField(field.name):
             fields[field.name] = _json_value(field, value)
     if isinstance(message, Detection) and not message.track_id:
-        del fields["track_id"], fields["coasting"]
+        del fields["track_id"], fields["coasting"], fields["zones"]
     if isinstance(message, Detection) and not message.outline:
         del fields["outline"]
     return fields
@@ -77,4 +83,6 @@ def _json_value(field: Any, value: Any) -> Any:
         return format_time(value)
     if isinstance(value, Message):
         return as_json(value)
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
     return state_name(value) if field.enum_type is CameraState.DESCRIPTOR else value

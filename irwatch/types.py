@@ -1,5 +1,6 @@
 """The values that pass between stages."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -45,6 +46,11 @@ class Detections:
             None if self.classes is None else self.classes[rows],
             None if self.masks is None else self.masks[rows],
         )
+
+    def rows(self) -> Iterator[tuple[list[float], float, list[float]]]:
+        """Each target's box, score and class probabilities."""
+        columns = (self.boxes.tolist(), self.scores.tolist(), self.class_probabilities.tolist())
+        return zip(*columns, strict=True)
 
     @property
     def centres(self) -> Floats:

@@ -1,11 +1,11 @@
 """What every irwatch process does around its main function."""
 
-import logging
 import os
 import sys
 from collections.abc import Callable
 
 from irwatch.errors import IrwatchError
+from irwatch.logs import start_logging
 
 
 def run_main(main: Callable[[], object]) -> None:
@@ -14,9 +14,7 @@ def run_main(main: Callable[[], object]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    for package in ("irwatch", "workers", "orchestrator", "__main__"):
-        logging.getLogger(package).setLevel(logging.INFO)
+    start_logging()
     try:
         main()
     except (IrwatchError, OSError) as error:

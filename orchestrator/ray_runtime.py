@@ -59,6 +59,7 @@ def ray_command(settings: Settings, folder: Path, head_port: int | None) -> list
         "--min-worker-port=0",
         "--max-worker-port=0",
         "--dashboard-agent-listen-port=0",
+        "--include-log-monitor=false",
         *([] if settings.gpus is None else [f"--num-gpus={settings.gpus}"]),
     ]
     if head_port is None:

@@ -13,6 +13,7 @@ import redis
 
 from irwatch.errors import IrwatchError
 from irwatch.files import require
+from irwatch.logs import FORMAT_VARIABLE, start_logging
 from irwatch.models.store import find_weights, is_shipped
 from irwatch.nuc.methods import find_nuc
 from orchestrator.frontend.access import check_access
@@ -33,6 +34,9 @@ EXPLAINED = 1
 def running_service(settings: Settings) -> Iterator[tuple[Settings, Callable[[], None]]]:
     """Yields once the service is ready, the settings as resolved, and a function to call often."""
     settings = _checked(settings)
+    if settings.log_format:
+        os.environ[FORMAT_VARIABLE] = settings.log_format
+        start_logging()
     os.umask(0o077)
     settings.data_dir.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:

@@ -4,7 +4,7 @@ import ipaddress
 import os
 import socket
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 
@@ -12,12 +12,15 @@ from irwatch import defaults
 from irwatch.config import Section, read_yaml, validate
 from irwatch.errors import BadInputError
 from irwatch.limits import MAX_CAMERAS
+from orchestrator.alerts.settings import AlertSettings
 from orchestrator.credentials import Credentials
 from orchestrator.site import SiteCameras
 from workers.connection import TlsFiles, tcp_url
 
 # Child processes get their settings here: unlike a command line, it is private to the user.
 ENVIRONMENT_KEY = "IRWATCH_SETTINGS"
+# In a file, these are relative to its folder.
+PATH_KEYS = ("data_dir", "media_dir", "credentials", "password_file", "secret_file", "ca_file")
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
@@ -50,6 +53,8 @@ class Settings(Section):
     host: str = "127.0.0.1"
     port: Port = defaults.PORT
     http_port: Port | None = None
+    http_hosts: tuple[str, ...] = ()
+    log_format: Literal["text", "json"] | None = None
     data_dir: Folder = Field(default_factory=_default_data_dir)
     media_dir: Folder | None = None
     credentials: Folder | None = None
@@ -61,6 +66,8 @@ class Settings(Section):
     retention: Retention = Retention()
     # Without the key, the cameras that were declared before stay as they are.
     cameras: SiteCameras | None = Field(default=None, max_length=MAX_CAMERAS, exclude=True)
+
+    alerts: AlertSettings = Field(default=AlertSettings(), exclude=True)
 
     ray_address: str = Field(default="", pattern=r"^(|auto|[^/]+:[0-9]{1,5})$")
     redis_url: RedisUrl = ""
@@ -118,12 +125,16 @@ class Settings(Section):
 def load_settings(file: Path | None, **options: Any) -> Settings:
     """The file's settings, overridden by the options that were given."""
     values = read_yaml(file) if file else {}
-    for key in ("data_dir", "media_dir", "credentials"):
-        if file and isinstance(values.get(key), str):
-            values[key] = file.parent / Path(values[key]).expanduser()
-    for camera in values["cameras"] if isinstance(values.get("cameras"), list) else []:
-        if file and isinstance(camera, dict) and isinstance(camera.get("password_file"), str):
-            camera["password_file"] = file.parent / camera["password_file"]
+    if file:
+        alerts = values["alerts"] if isinstance(values.get("alerts"), dict) else {}
+        lists = (values.get("cameras"), alerts.get("webhooks"), alerts.get("mqtt"))
+        for part in [
+            values,
+            *(each for items in lists if isinstance(items, list) for each in items),
+        ]:
+            for key in PATH_KEYS if isinstance(part, dict) else ():
+                if isinstance(part.get(key), str):
+                    part[key] = file.parent / os.path.expanduser(part[key])  # noqa: PTH111
     given = {key: value for key, value in options.items() if value is not None}
     return validate(Settings, values | given, file or "serve")
 

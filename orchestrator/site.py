@@ -5,13 +5,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
 
-from irwatch.config import Section
+from irwatch.camera_setup import Setup
 from irwatch.files import read_password
 from irwatch.v1.service_pb2 import AddCameraRequest
 from irwatch.v1.types_pb2 import SourceOptions
 
 
-class SiteCamera(Section):
+class SiteCamera(Setup):
     # YAML reads 007 as 7 and 12:30 as 750, so a number is refused rather than turned into text.
     id: str
     source: SecretStr
@@ -43,6 +43,7 @@ class SiteCamera(Section):
             loop=self.loop,
             calibration=self.calibration,
             options=options,
+            setup=self.as_message(),
         )
 
 

@@ -1,8 +1,12 @@
+import contextlib
 import functools
 import json
 import os
+import shutil
+import socketserver
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import psutil
@@ -119,3 +123,24 @@ def isolated(test):
         return None
 
     return wrapper
+
+
+@contextlib.contextmanager
+def serving(handler, port=0):
+    """A server of the test's own, on loopback. Yields its port."""
+
+    class Server(socketserver.ThreadingTCPServer):
+        allow_reuse_address = daemon_threads = True
+
+    with Server(("127.0.0.1", port), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()
+
+
+def find_tool(name):
+    """From the system, or from `scripts/get-tool`. Skips the test without it."""
+    places = [os.environ["PATH"], "/usr/sbin", str(ROOT / ".venv" / name / "bin")]
+    return shutil.which(name, path=":".join(places)) or pytest.skip(f"{name} is not installed")

@@ -1,8 +1,11 @@
 import base64
 import contextlib
 import json
+import random
 import sqlite3
 import time
+from collections import Counter
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -10,11 +13,13 @@ from hypothesis import strategies as st
 
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.results import make_detection, make_result
+from irwatch.types import CLASSES
 from irwatch.v1 import service_pb2 as api
 from orchestrator.head.history import History
 from orchestrator.head.queries import Queries
 from orchestrator.result_stream import START, Cursor, Entry
 from orchestrator.settings import Retention
+from tests.support import ROOT
 
 
 def result(camera, index, scores=(0.9,), track=""):
@@ -122,3 +127,86 @@ def test_a_newer_or_damaged_history_is_left_untouched(tmp_path):
         with pytest.raises(IrwatchError):
             History(path, Retention())
         assert path.read_bytes() == before
+
+
+def test_a_history_of_format_1_opens_whole_and_goes_on(tmp_path):
+    path = tmp_path / "history.sqlite"
+    with contextlib.closing(sqlite3.connect(path)) as released:
+        released.executescript((ROOT / "tests/released/history-1.sql").read_text())
+    with contextlib.closing(History(path, Retention())) as history:
+        assert history.cursor > START
+        assert history.end_of("gone") == (7, 9)
+        queries = Queries(path)
+        assert queries.detections(api.QueryDetectionsRequest()).results == STORED[:12]
+        [span] = queries.timeline(api.GetTimelineRequest(spans=1)).spans
+        assert span.tracks == {"drone": 6}
+        store(history, STORED[12:])
+        assert queries.detections(api.QueryDetectionsRequest()).results == STORED
+        assert queries.track(api.GetTrackRequest(track_id="a0")).track.detection_count == 20
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    """Tracks that overlap, and change their labels and scores, on cameras with equal times."""
+    rng, path = random.Random(0), tmp_path_factory.mktemp("mixed") / "history.sqlite"
+    results = [result(camera, index, ()) for index in range(150) for camera in CAMERAS]
+    for number in range(80):
+        start = rng.randrange(len(results))
+        for frame in results[start :: len(CAMERAS)][: rng.choice([1, 3, 10, 60])]:
+            score, label = rng.choice(SCORES), rng.choices(CLASSES, (20, 8, 2, 1))[0]
+            frame.detections.add(
+                track_id=f"t{number}", label=label, score=score, box={}, velocity={}
+            )
+    with contextlib.closing(History(path, Retention())) as history:
+        store(history, results)
+        yield Queries(path), results
+
+
+SCORES = [0, 0.35, 0.5, 0.8999, 0.9, 0.955, 0.99, 0.9995, 1]
+filters = st.builds(
+    api.Filter,
+    camera_ids=st.sets(st.sampled_from(CAMERAS)),
+    labels=st.sets(st.sampled_from(CLASSES)),
+    min_score=st.sampled_from(SCORES),
+)
+
+
+@given(filters, st.integers(0, 150), st.integers(0, 150), st.integers(1, 40), st.booleans())
+def test_rare_and_common_matches_equal_a_plain_scan(mixed, where, start, length, size, backward):
+    (queries, results), during = mixed, api.TimeRange()
+    during.start.FromNanoseconds(start := start * 1000)
+    during.end.FromNanoseconds(end := start + length * 1000)
+
+    def matches(camera_id, each):
+        return (
+            camera_id in (where.camera_ids or CAMERAS)
+            and each.label in (where.labels or CLASSES)
+            and each.score >= where.min_score
+        )
+
+    asked = {"filter": where, "time_range": during, "page_size": size}
+    everything = pages(queries.tracks, api.QueryTracksRequest(), "tracks")
+    tracks = [
+        each
+        for each in everything
+        if matches(each.camera_id, each)
+        and each.last_time.ToNanoseconds() >= start
+        and each.first_time.ToNanoseconds() < end
+    ]
+    with mock.patch("orchestrator.head.search.GLANCE_ROWS", 5):
+        frames = list(pages(queries.detections, api.QueryDetectionsRequest(**asked), "results"))
+        found = pages(
+            queries.tracks, api.QueryTracksRequest(**asked, newest_first=backward), "tracks"
+        )
+        assert list(found) == (tracks[::-1] if backward else tracks)
+    assert [(f.camera_id, f.frame_index, f.detections[:]) for f in frames] == [
+        (f.camera_id, f.frame_index, kept)
+        for f in results
+        if start <= f.capture_time.ToNanoseconds() < end
+        and (kept := [each for each in f.detections if matches(f.camera_id, each)])
+    ]
+    spans = queries.timeline(
+        api.GetTimelineRequest(filter=where, time_range=during, spans=size)
+    ).spans
+    starting = Counter(each.label for each in tracks if each.first_time.ToNanoseconds() >= start)
+    assert sum((Counter(dict(span.tracks)) for span in spans), Counter()) == starting

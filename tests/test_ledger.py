@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import select
 import socket
+import socketserver
 import threading
 from types import SimpleNamespace
 
@@ -18,6 +19,7 @@ from orchestrator.head.history import History
 from orchestrator.head.registry import Registry
 from orchestrator.result_stream import START, newest_cursor, read_after
 from orchestrator.settings import Settings
+from tests.support import serving
 from workers.ledger import RESULTS, Outcome
 from workers.loop import Work
 from workers.stages.track import TrackStage
@@ -80,32 +82,32 @@ def test_a_lost_reply_publishes_nothing_twice(ledger, lease):
     path = ledger.redis.get_connection_kwargs()["path"]
     lost = []
 
-    def relay(listener):
-        """Passes everything on, but hangs up instead of giving the first commit's reply."""
-        for _ in range(2):
-            with listener.accept()[0] as client, socket.socket(socket.AF_UNIX) as server:
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            """Passes everything on, but hangs up instead of giving the first commit's reply."""
+            with socket.socket(socket.AF_UNIX) as server:
                 server.connect(path)
                 while True:
-                    ready, _, _ = select.select([client, server], [], [])
+                    ready, _, _ = select.select([self.request, server], [], [])
                     data = ready[0].recv(2**16)
                     if not data:
                         break
                     if ready[0] is server and data.startswith(b":1") and not lost:
                         lost.append(data)
                         break
-                    (client if ready[0] is server else server).sendall(data)
+                    (self.request if ready[0] is server else server).sendall(data)
 
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=relay, args=(listener,), daemon=True).start()
-        stage = TrackStage(
-            SimpleNamespace(durable_url=f"redis://127.0.0.1:{listener.getsockname()[1]}")
-        )
+    with serving(Relay) as port:
+        stage = TrackStage(SimpleNamespace(durable_url=f"redis://127.0.0.1:{port}"))
         tracker = stage.open(lease)
         [(_, answer)] = stage.handle(
-            [Work(lease, tracker, letter_for(lease, frame=FrameInfo(index=n))) for n in range(3)]
+            [
+                Work(lease, tracker, letter_for(lease, frame=FrameInfo(index=n, stamps_ns=[0] * 4)))
+                for n in range(3)
+            ]
         )
     assert lost
-    assert answer.envelope.committed == 3
+    assert answer.committed == 3
     assert published(ledger) == [0, 1, 2]
 
 

@@ -2,6 +2,7 @@
 
 import threading
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,7 +11,6 @@ from orchestrator.supervisor.placement import Balance
 from orchestrator.supervisor.scaling import Scaler, share_out
 from orchestrator.supervisor.suspects import DROP, Suspects
 from workers.stages import outbox
-from workers.transport import Letter
 
 
 @given(
@@ -70,7 +70,7 @@ def test_only_quick_repeated_crashes_at_one_index_drop_a_frame():
 
 
 def frame(index):
-    return Letter(Envelope(frame=FrameInfo(index=index)), b"pixels")
+    return Envelope(frame=FrameInfo(index=index)), np.full((2, 3), index, np.uint8)
 
 
 def test_a_live_camera_drops_its_oldest_frames(monkeypatch):
@@ -78,15 +78,15 @@ def test_a_live_camera_drops_its_oldest_frames(monkeypatch):
     sent = []
     box = outbox.Outbox(sent.extend, lambda _: 2, live=True)
     for index in range(10):
-        box.put(frame(index))
+        box.put(*frame(index))
     box.committed(2)
-    assert [letter.envelope.frame.index for letter in sent] == [0, 1, 9]
+    assert [letter.frame.index for letter in sent] == [0, 1, 9]
 
 
 def test_a_recording_waits_for_room():
     sent = []
     box = outbox.Outbox(sent.extend, lambda _: 2, live=False)
-    reader = threading.Thread(target=lambda: [box.put(frame(index)) for index in range(50)])
+    reader = threading.Thread(target=lambda: [box.put(*frame(index)) for index in range(50)])
     reader.start()
     committed = 0
     while committed < 50:
@@ -94,4 +94,4 @@ def test_a_recording_waits_for_room():
         committed = len(sent)
         box.committed(committed)
     reader.join()
-    assert [letter.envelope.frame.index for letter in sent] == list(range(50))
+    assert [letter.frame.index for letter in sent] == list(range(50))

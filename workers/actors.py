@@ -2,13 +2,16 @@
 
 import importlib
 import logging
+import logging.handlers
 import os
+import resource
 import secrets
 import socket
 import subprocess
 import tempfile
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,15 +20,18 @@ import ray
 import redis
 
 from irwatch.errors import IrwatchError
+from irwatch.logs import start_logging
 from workers.children import free_port, redis_command, socket_url, spawn
 from workers.connection import TlsFiles, connect, tcp_settings, tcp_url
 from workers.loop import StageLoop, WorkerConfig
+from workers.timing import Histograms, Pace
 
 log = logging.getLogger(__name__)
 
 # A loop that has not turned for this long is taken for hung.
 HUNG_SECONDS = 60
 REDIS_START_SECONDS = 10
+MAX_LOG_RECORDS = 200  # Between two reports.
 
 
 @dataclass(frozen=True)
@@ -37,15 +43,38 @@ class Health:
     subtracts_bias: bool = False
     load: float = 0  # Cores used since the last report.
     stuck: list[tuple[str, int]] = field(default_factory=list)
+    # Since the last report.
+    logs: list[logging.LogRecord] = field(default_factory=list)
+    latencies: Histograms | None = None
+    paces: dict[str, Pace] = field(default_factory=dict)  # By camera ID.
     # A node's frame Redis, for the node's own workers and for everyone else.
     local_url: str = ""
     shared_url: str = ""
+
+
+class _Logs(logging.handlers.QueueHandler):
+    """Records wait here for the supervisor, which writes every node's in one log."""
+
+    def __init__(self) -> None:
+        logging.Handler.__init__(self)
+        self._records: deque[logging.LogRecord] = deque(maxlen=MAX_LOG_RECORDS)
+
+    def enqueue(self, record: logging.LogRecord) -> None:
+        self._records.append(record)
+
+    def take(self) -> list[logging.LogRecord]:
+        return [self._records.popleft() for _ in range(len(self._records))]
 
 
 class StageActor:
     def __init__(self, config: WorkerConfig) -> None:
         self._loop: StageLoop[Any] | None = None
         self._failure = ""
+        self._logs = _Logs()
+        start_logging(self._logs)
+        # Each camera takes a few descriptors.
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
         self._last = (time.monotonic(), time.process_time())
         # In a thread, so that the actor goes on answering.
         threading.Thread(target=self._run, args=(config,), daemon=True).start()
@@ -65,7 +94,8 @@ class StageActor:
         loop, (then, used) = self._loop, self._last
         now, using = self._last = (time.monotonic(), time.process_time())
         if loop is None or self._failure:
-            return Health(failure=self._failure)
+            return Health(failure=self._failure, logs=self._logs.take())
+        latencies, paces = loop.stage.stopwatch.read() if loop.stage.stopwatch else (None, {})
         return Health(
             ready=True,
             failure="its loop hangs" if now - loop.last_turn > HUNG_SECONDS else "",
@@ -74,6 +104,9 @@ class StageActor:
             subtracts_bias=loop.stage.subtracts_bias,
             load=(using - used) / max(now - then, 0.01),
             stuck=loop.stuck_leases(),
+            logs=self._logs.take(),
+            latencies=latencies,
+            paces=paces,
         )
 
 

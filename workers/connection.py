@@ -1,10 +1,13 @@
 """Connections to Redis."""
 
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
+import hiredis
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -12,6 +15,8 @@ from redis.retry import Retry
 TIMEOUT_SECONDS = 10
 # How long a read waits for news. It must stay under the socket's timeout.
 BLOCK_MS = 500
+
+Command = tuple[Any, ...]
 
 
 def connect(url: str, timeout: float = TIMEOUT_SECONDS) -> Any:
@@ -25,7 +30,6 @@ def connect(url: str, timeout: float = TIMEOUT_SECONDS) -> Any:
         retry=Retry(NoBackoff(), 0),
         socket_timeout=timeout,
         socket_connect_timeout=2,
-        socket_read_size=2**20,  # A frame in one read.
         max_connections=10_000,
     )
 
@@ -54,3 +58,28 @@ def tcp_url(address: str, port: int, password: str, tls: TlsFiles | None) -> str
         if tls
         else f"redis://{place}"
     )
+
+
+class Line:
+    """One connection for the commands that are sent for every frame.
+
+    It does without redis-py's pool, pipeline and reply conversion, which cost more than Redis does.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self._connection = client.connection_pool.make_connection()
+        self._lock = threading.Lock()
+
+    def run(self, commands: Sequence[Command]) -> list[Any]:
+        """In one round trip. Replies are as Redis gives them."""
+        connection = self._connection
+        with self._lock:
+            try:
+                connection.send_packed_command([b"".join(map(hiredis.pack_command, commands))])
+                return [connection.read_response() for _ in commands]
+            except BaseException:
+                connection.disconnect()  # Replies may be left unread.
+                raise
+
+    def close(self) -> None:
+        self._connection.disconnect()

@@ -3,16 +3,18 @@
 A camera's keys use a random token, never its ID. docs/storage.md lists them.
 """
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
 from irwatch.errors import IrwatchError
 from irwatch.sources.address import shown
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.setup_pb2 import CameraSetup
-from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, FrameInfo, Lease
-from workers.connection import connect
+from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, FrameInfo, Lease, Thumbnails
+from workers.connection import Command, Line, connect
 
 FORMAT_VERSION = b"1"
 FORMAT = "irwatch:format"
@@ -27,18 +29,20 @@ SESSION_SECONDS = 4
 WATCHING = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_BLIND)
 
 # The scripts' keys are the camera, RESULTS and LAST_RESULT. Their arguments begin with the
-# caller's epoch, the camera's new state, its reason, and the event that announces them.
+# caller's epoch, the camera's new state, its reason, the event that announces them, and the
+# revision of the setup that the caller used, if any.
 # Each entry names the one before it, which is how a reader knows that it has missed none.
 _PRELUDE = """#!lua
-if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return 0 end
-local function publish(kind, message)
+local held = redis.call('HMGET', KEYS[1], 'epoch', 'revision', 'state', 'reason', 'next', 'read')
+if held[1] ~= ARGV[1] then return 0 end
+if ARGV[5] ~= '' and ARGV[5] ~= (held[2] or '0') then return 2 end
+local function publish(...)
   local previous = redis.call('GET', KEYS[3]) or '0-0'
-  local id = redis.call('XADD', KEYS[2], '*', 'previous', previous, 'epoch', ARGV[1], kind, message)
+  local id = redis.call('XADD', KEYS[2], '*', 'previous', previous, 'epoch', ARGV[1], ...)
   redis.call('SET', KEYS[3], id)
 end
 local function set_state()
-  local old = redis.call('HMGET', KEYS[1], 'state', 'reason')
-  if old[1] == ARGV[2] and old[2] == ARGV[3] then return end
+  if held[3] == ARGV[2] and held[4] == ARGV[3] then return end
   redis.call('HSET', KEYS[1], 'state', ARGV[2], 'reason', ARGV[3])
   publish('event', ARGV[4])
 end
@@ -48,24 +52,30 @@ _END = (
     _PRELUDE
     + "set_state() publish('end', ARGV[4]) redis.call('HSET', KEYS[1], 'ended', ARGV[1]) return 1"
 )
-# Then: the index, read_until, whether frames may be skipped, the time, the checkpoint, the result.
+# Then: the index, read_until, whether frames may be skipped, the time, the checkpoint, and the
+# fields of the stream's entry, if the frame has a result.
 _COMMIT = (
     _PRELUDE
     + """
-local books = redis.call('HMGET', KEYS[1], 'next', 'read')
-local index, expected = tonumber(ARGV[5]), tonumber(books[1])
+local index, expected = tonumber(ARGV[6]), tonumber(held[5])
 if index < expected then return 1 end
-if index > expected and ARGV[7] == '0' then return 0 end
+if index > expected and ARGV[8] == '0' then return 0 end
 set_state()
-if ARGV[10] ~= '' then
+if ARGV[11] then
   redis.call('HINCRBY', KEYS[1], 'done', 1)
-  publish('result', ARGV[10])
+  publish(unpack(ARGV, 11))
 end
-local read = math.max(tonumber(ARGV[6]), tonumber(books[2]))
-redis.call('HSET', KEYS[1], 'next', index + 1, 'read', read, 'time', ARGV[8], 'checkpoint', ARGV[9])
+local read = math.max(tonumber(ARGV[7]), tonumber(held[6]))
+redis.call(
+  'HSET', KEYS[1], 'next', index + 1, 'read', read, 'time', ARGV[9], 'checkpoint', ARGV[10])
 return 1
 """
 )
+_SET_SETUP = """#!lua
+if redis.call('EXISTS', KEYS[1]) == 0 then return end
+redis.call('HSET', KEYS[1], 'setup', ARGV[1])
+redis.call('HINCRBY', KEYS[1], 'revision', 1)
+"""
 _FENCE = """#!lua
 if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return nil end
 redis.call('HINCRBY', KEYS[1], 'epoch', 1)
@@ -129,17 +139,34 @@ class Outcome:
     reason: str = ""
     frame: FrameInfo | None = None
     result: types.FrameResult | None = None
+    thumbnails: Thumbnails | None = None
     ended: bool = False
+    revision: int | None = None
+
+
+class Committed(IntEnum):
+    NO = 0  # The lease has ended.
+    YES = 1
+    OUTDATED = 2  # The camera's setup has changed: read it, and try again.
 
 
 class Ledger:
     def __init__(self, url: str) -> None:
         self.redis = connect(url)
+        self._line = Line(self.redis)
         # Channels, unlike keys, are shared by all of a server's databases.
         self._database = self.redis.get_connection_kwargs().get("db", 0)
 
     def channel(self, name: str) -> str:
         return f"irwatch:{self._database}:{name}"
+
+    def preview_channel(self, camera_id: str, detail: bool) -> str:
+        name = hashlib.sha256(camera_id.encode()).hexdigest()[:32]
+        return self.channel(f"preview:{name}:{detail:d}")
+
+    def watched(self) -> list[str]:
+        """The preview channels that have a subscriber."""
+        return [each.decode() for each in self.redis.pubsub_channels(self.channel("preview:*"))]
 
     def check_format(self) -> None:
         self.redis.set(FORMAT, FORMAT_VERSION, nx=True)
@@ -185,11 +212,21 @@ class Ledger:
                 )  # fmt: skip
         return records
 
+    def setup(self, key: str) -> tuple[int, CameraSetup]:
+        """With its revision."""
+        revision, setup = self.redis.hmget(camera_hash(key), "revision", "setup")
+        return int(revision or 0), CameraSetup.FromString(setup or b"")
+
+    def setups(self, camera_ids: list[str]) -> dict[str, CameraSetup]:
+        keys = self.redis.hmget(CAMERAS, camera_ids) if camera_ids else []
+        stored = self._line.run(
+            [(b"HGET", camera_hash((k or b"").decode()), b"setup") for k in keys]
+        )
+        return {n: CameraSetup.FromString(s) for n, s in zip(camera_ids, stored, strict=True) if s}
+
     def set_setup(self, key: str, setup: CameraSetup) -> None:
         """No result that was made with an earlier setup is committed after this."""
-        change = self.redis.pipeline()
-        change.hset(camera_hash(key), "setup", setup.SerializeToString())
-        change.hincrby(camera_hash(key), "revision").execute()
+        self.redis.eval(_SET_SETUP, 1, camera_hash(key), setup.SerializeToString())
 
     def fence(self, record: CameraRecord) -> Lease | None:
         """Ends the camera's lease, and returns the makings of the next.
@@ -217,28 +254,27 @@ class Ledger:
         stored = self.redis.get(lease_key(session))
         return Lease.FromString(stored) if stored else None
 
-    def commit(self, outcomes: Iterable[Outcome]) -> list[bool]:
-        """Applies each outcome atomically, and says whether its lease still held.
+    def commit(self, outcomes: Iterable[Outcome]) -> list[Committed]:
+        """Applies each outcome atomically.
 
         A frame that is already committed is skipped, so this may be repeated after a lost reply.
         """
-        pipeline = self.redis.pipeline(transaction=False)
-        for outcome in outcomes:
-            lease, frame = outcome.lease, outcome.frame
-            event = types.CameraEvent(
-                camera_id=lease.spec.camera_id, state=outcome.state, reason=outcome.reason
-            )
-            arguments: list[Any] = [camera_hash(lease.key), RESULTS, LAST_RESULT]
-            arguments += [lease.epoch, outcome.state, outcome.reason, event.SerializeToString()]
-            if frame is not None:
-                arguments += [
-                    frame.index,
-                    frame.read_until,
-                    int(lease.spec.realtime),
-                    frame.time_ns,
-                ]
-                arguments.append(frame.checkpoint.SerializeToString())
-                arguments.append(outcome.result.SerializeToString() if outcome.result else b"")
-            script = _END if outcome.ended else _SET_STATE if frame is None else _COMMIT
-            pipeline.eval(script, 3, *arguments)
-        return [bool(held) for held in pipeline.execute()]
+        return list(map(Committed, self._line.run(list(map(_committing, outcomes)))))
+
+
+def _committing(outcome: Outcome) -> Command:
+    lease, frame = outcome.lease, outcome.frame
+    event = types.CameraEvent(
+        camera_id=lease.spec.camera_id, state=outcome.state, reason=outcome.reason
+    )
+    arguments: list[Any] = [camera_hash(lease.key), RESULTS, LAST_RESULT]
+    arguments += [lease.epoch, outcome.state, outcome.reason, event.SerializeToString()]
+    arguments.append("" if outcome.revision is None else outcome.revision)
+    if frame is not None:
+        arguments += [frame.index, frame.read_until, int(lease.spec.realtime), frame.time_ns]
+        arguments.append(frame.checkpoint.SerializeToString())
+    for name, message in (("result", outcome.result), ("thumbnails", outcome.thumbnails)):
+        if message is not None:
+            arguments += [name, message.SerializeToString()]
+    script = _END if outcome.ended else _SET_STATE if frame is None else _COMMIT
+    return (b"EVAL", script, 3, *arguments)

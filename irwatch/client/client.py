@@ -122,19 +122,21 @@ class Client(contextlib.AbstractContextManager["Client"]):
         frames: Iterable[Pixels | bytes | api.PushFrame],
         frame_rate: float = 0,
         live: bool = False,
+        setup: CameraSetup | None = None,
     ) -> Push:
         """Frames are arrays, JPEG or PNG bytes, or `frame_message`s, which can carry timestamps.
 
         With `live`, an overloaded service drops old frames rather than slowing the sender.
         """
-        return self.push(camera_id, FrameFeed(frames, frame_rate, live))
+        return self.push(camera_id, FrameFeed(frames, frame_rate, live), setup)
 
-    def push_file(self, camera_id: str, path: Path | str) -> Push:
+    def push_file(self, camera_id: str, path: Path | str, setup: CameraSetup | None = None) -> Push:
         """A video or a folder of frames. An unfinished push of the same file is resumed."""
-        return self.push(camera_id, FileFeed(Path(path)))
+        return self.push(camera_id, FileFeed(Path(path)), setup)
 
-    def push(self, camera_id: str, feed: Feed) -> Push:
-        return Push(self.stub, self._server, camera_id, feed, Patience(self._retry_seconds))
+    def push(self, camera_id: str, feed: Feed, setup: CameraSetup | None = None) -> Push:
+        opening = api.PushOpen(camera_id=camera_id, setup=setup)
+        return Push(self.stub, self._server, opening, feed, Patience(self._retry_seconds))
 
     def subscribe(
         self, where: api.Filter | None = None, cursor: str = "", include_empty: bool = False

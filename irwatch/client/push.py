@@ -15,12 +15,17 @@ class Push:
     """Iterate over it to send the feed and get each frame's result, once and in order."""
 
     def __init__(
-        self, stub: IrwatchServiceStub, server: str, camera_id: str, feed: Feed, patience: Patience
+        self,
+        stub: IrwatchServiceStub,
+        server: str,
+        opening: PushOpen,
+        feed: Feed,
+        patience: Patience,
     ) -> None:
         self.resumed_from = 0  # Frames that had their results before this push began.
         self.gaps: list[Gap] = []  # Results missed in a long break. The history has them.
         self._stub, self._server, self._feed, self._patience = stub, server, feed, patience
-        self._opening = PushOpen(camera_id=camera_id)
+        self._opening = opening
         self._opening.MergeFrom(feed.opening)
         self._feed_error: Exception | None = None
 

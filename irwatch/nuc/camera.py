@@ -43,6 +43,11 @@ class CameraNuc:
     def is_turning(self) -> bool:
         return abs(self._motion.step_x) + abs(self._motion.step_y) > 1
 
+    @property
+    def bias(self) -> Floats:
+        """The weights of the field, as it is now estimated."""
+        return self._corrector.weights
+
     def snapshot(self) -> bytes:
         return self._motion.SerializeToString()
 

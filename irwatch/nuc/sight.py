@@ -63,7 +63,7 @@ class SightCheck:
         """The largest and the mean, since the last picture. Infinite if that is not at hand."""
         state, checksum = self._state, zlib.crc32(np.ascontiguousarray(pixels).data)
         is_same = state.HasField("checksum") and checksum == state.checksum
-        last, self._last, state.checksum = self._last, pixels, checksum
+        last, self._last, state.checksum = self._last, pixels.copy(), checksum
         if is_same:
             return 0, 0
         if last is None or (last.shape, last.itemsize) != (pixels.shape, pixels.itemsize):

@@ -72,8 +72,9 @@ def open_images(path: Path, rate: float) -> Stack:
 
 
 def open_numpy(path: Path, rate: float) -> Stack:
+    require(path)
     try:
-        array = np.lib.format.open_memmap(require(path), "r")
+        array = np.lib.format.open_memmap(path, "r")
     except Exception:  # Its header is Python's syntax, and fails in all the ways that that can.
         raise BadInputError(f"{path} is not a whole NumPy file of numbers") from None
     frames = array[None] if array.ndim == 2 else array[..., 0] if array.shape[3:] == (1,) else array

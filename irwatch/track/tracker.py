@@ -33,7 +33,7 @@ class Tracker:
         state = TrackerState.FromString(snapshot)
         names = TrackState.DESCRIPTOR.fields_by_name
         self._time_ns, self.shape = state.time_ns, tuple(state.shape)
-        self._offset, self._pan = (state.camera.x, state.camera.y), (state.pan_x, state.pan_y)
+        self._offset, self.pan = (state.camera.x, state.camera.y), (state.pan_x, state.pan_y)
         self._tracks = [
             Track(**{name: getattr(each, name) for name in names}) for each in state.tracks
         ]
@@ -44,8 +44,8 @@ class Tracker:
             time_ns=self._time_ns,
             tracks=[TrackState(**vars(track)) for track in self._tracks],
             camera=MotionState(x=self._offset[0], y=self._offset[1]),
-            pan_x=self._pan[0],
-            pan_y=self._pan[1],
+            pan_x=self.pan[0],
+            pan_y=self.pan[1],
             shape=self.shape,
         ).SerializeToString()
 
@@ -58,8 +58,7 @@ class Tracker:
     ) -> list[Detection]:
         """The confirmed tracks in the frame of `shape` that was captured at `time_ns`."""
         settings = self.settings
-        if shape != self.shape:
-            self._tracks, self.shape = [], shape
+        self.resize(shape)
         self._advance(time_ns, offset)
         # A camera slower than the memory still gets one try at each track.
         self._tracks = [t for t in self._tracks if t.misses == 1 or self._is_remembered(t)]
@@ -97,6 +96,14 @@ class Tracker:
         """The last frame's tracks again."""
         return [self._report(track) for track in self._tracks if self._is_reported(track)]
 
+    def sigmas(self) -> dict[str, float]:
+        """For each track that still has its ID, the standard deviation of its place."""
+        return {t.track_id: math.sqrt(t.position_variance) for t in self._tracks if t.track_id}
+
+    def resize(self, shape: tuple[int, ...]) -> None:
+        if shape != self.shape:
+            self._tracks, self.shape = [], shape
+
     def _advance(self, time_ns: int, offset: Offset) -> None:
         seconds = max(0, time_ns - self._time_ns) / SECOND
         x, y = offset[0] - self._offset[0], offset[1] - self._offset[1]
@@ -105,7 +112,7 @@ class Tracker:
             track.slide(x, y)
             track.misses += 1
         span = PAN_SECONDS + seconds
-        self._pan = (self._pan[0] * PAN_SECONDS + x) / span, (self._pan[1] * PAN_SECONDS + y) / span
+        self.pan = (self.pan[0] * PAN_SECONDS + x) / span, (self.pan[1] * PAN_SECONDS + y) / span
         self._time_ns, self._offset = time_ns, offset
 
     def _match(
@@ -227,16 +234,13 @@ class Tracker:
         box = (track.x - track.width / 2, track.y - track.height / 2, track.width, track.height)
         detection = make_detection(box, track.score, track.class_probabilities(self.settings))
         detection.track_id, detection.coasting = track.track_id, track.misses > 0
-        detection.velocity.x = rounded(track.vx + self._pan[0])
-        detection.velocity.y = rounded(track.vy + self._pan[1])
+        detection.velocity.x = rounded(track.vx + self.pan[0])
+        detection.velocity.y = rounded(track.vy + self.pan[1])
         return detection
 
 
 def _looks_in(found: Detections) -> list[Look]:
-    rows = (found.boxes, found.scores, found.class_probabilities)
     return [
         Look(x + width / 2, y + height / 2, width, height, score, classes)
-        for (x, y, width, height), score, classes in zip(
-            *(each.tolist() for each in rows), strict=True
-        )
+        for (x, y, width, height), score, classes in found.rows()
     ]

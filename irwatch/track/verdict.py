@@ -9,9 +9,13 @@ from irwatch.v1.types_pb2 import Detection
 
 
 class Verdict(NamedTuple):
+    time_ns: int
+    shape: tuple[int, ...]
     tracks: list[Detection]
     blindness: str  # Empty if the camera sees.
     notice: str
+    sigmas: dict[str, float]  # Of each track's place, in pixels.
+    pan: Offset  # How fast the scene slides, in pixels a second.
 
 
 def follow(
@@ -22,14 +26,16 @@ def follow(
     offset: Offset,
     shape: tuple[int, ...],
 ) -> Verdict:
-    # A repeat, or a blind frame, is no look at the sky: it neither confirms a track nor ends one.
-    if sight.fault and not len(found):
-        return Verdict([], sight.fault, "")
-    if sight.repeat:
-        return Verdict(tracker.current(), "", "")
     resized = tracker.shape not in ((), shape)
     notice = f"the picture is now {shape[1]}x{shape[0]}; tracks start anew" if resized else ""
-    tracks = tracker.update(found, time_ns, offset, shape)
+    tracker.resize(shape)
+    # A repeat, or a blind frame, is no look at the sky: it neither confirms a track nor ends one.
+    if sight.fault and not len(found):
+        tracks = []
+    elif sight.repeat:
+        tracks = tracker.current()
+    else:
+        tracks = tracker.update(found, time_ns, offset, shape)
     if sight.fault and all(each.coasting for each in tracks):
-        return Verdict([], sight.fault, notice)
-    return Verdict(tracks, "", notice)
+        return Verdict(time_ns, shape, [], sight.fault, notice, {}, tracker.pan)
+    return Verdict(time_ns, shape, tracks, "", notice, tracker.sigmas(), tracker.pan)

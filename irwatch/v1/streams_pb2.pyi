@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from irwatch.v1 import service_pb2 as _service_pb2
+from irwatch.v1 import setup_pb2 as _setup_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
 import builtins as _builtins
 import sys
@@ -39,6 +40,7 @@ class CameraSpec(_message.Message):
     CALIBRATION_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     DECLARED_FIELD_NUMBER: _builtins.int
+    DECLARED_SETUP_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Empty for a camera that a client pushes."""
@@ -60,6 +62,10 @@ class CameraSpec(_message.Message):
     def video(self) -> _service_pb2.VideoFormat: ...
     @_builtins.property
     def options(self) -> _types_pb2.SourceOptions: ...
+    @_builtins.property
+    def declared_setup(self) -> _setup_pb2.CameraSetup:
+        """As the settings file last gave it. What applies may have been changed since."""
+
     def __init__(
         self,
         *,
@@ -76,10 +82,11 @@ class CameraSpec(_message.Message):
         calibration: _builtins.str = ...,
         options: _types_pb2.SourceOptions | None = ...,
         declared: _builtins.bool = ...,
+        declared_setup: _setup_pb2.CameraSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "video", b"video"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["declared_setup", b"declared_setup", "options", b"options", "video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "declared", b"declared", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "options", b"options", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "declared", b"declared", "declared_setup", b"declared_setup", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "options", b"options", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -212,7 +219,7 @@ Global___Lease: _TypeAlias = Lease  # noqa: Y015
 
 @_typing.final
 class Envelope(_message.Message):
-    """One entry of a worker's stream. A frame's pixels lie beside it in the entry, to save two copies."""
+    """One entry of a worker's stream."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -269,14 +276,16 @@ class FrameInfo(_message.Message):
     BITS_FIELD_NUMBER: _builtins.int
     FAULT_FIELD_NUMBER: _builtins.int
     REPEAT_FIELD_NUMBER: _builtins.int
-    BOXES_FIELD_NUMBER: _builtins.int
-    SCORES_FIELD_NUMBER: _builtins.int
+    STORE_FIELD_NUMBER: _builtins.int
+    SLOT_FIELD_NUMBER: _builtins.int
+    IS_CORRECTED_FIELD_NUMBER: _builtins.int
+    DETECTIONS_FIELD_NUMBER: _builtins.int
+    STAMPS_NS_FIELD_NUMBER: _builtins.int
     CHECKPOINT_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     BIAS_FIELD_NUMBER: _builtins.int
     OFFSET_X_FIELD_NUMBER: _builtins.int
     OFFSET_Y_FIELD_NUMBER: _builtins.int
-    CLASSES_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     time_ns: _builtins.int
     read_until: _builtins.int
@@ -288,28 +297,26 @@ class FrameInfo(_message.Message):
     """Why the camera is blind, unless a target is seen all the same."""
     repeat: _builtins.bool
     """The last picture again. It is neither corrected nor searched."""
+    store: _builtins.str
+    """Where its pixels are: see workers/pixels.py."""
+    slot: _builtins.int
+    is_corrected: _builtins.bool
+    detections: _builtins.bytes
+    """Rows of float32: a box, a score, and each class's probability."""
     failure: _builtins.str
     """Why a stage could not process it. It then counts as dropped."""
+    bias: _builtins.bytes
+    """The bias field's weights, in float32."""
     offset_x: _builtins.float
     """How far the scene has slid across the picture since the camera's first frame."""
     offset_y: _builtins.float
     @_builtins.property
-    def boxes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """Four values for each score."""
+    def stamps_ns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """When it arrived, and when it left each stage, on its node's steady clock."""
 
-    @_builtins.property
-    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     @_builtins.property
     def checkpoint(self) -> Global___Checkpoint:
         """Grows stage by stage, and is committed with the result."""
-
-    @_builtins.property
-    def bias(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """The weights of a bias field that is still to be subtracted."""
-
-    @_builtins.property
-    def classes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """Each class's probability, for each score."""
 
     def __init__(
         self,
@@ -322,18 +329,20 @@ class FrameInfo(_message.Message):
         bits: _builtins.int = ...,
         fault: _builtins.str = ...,
         repeat: _builtins.bool = ...,
-        boxes: _abc.Iterable[_builtins.float] | None = ...,
-        scores: _abc.Iterable[_builtins.float] | None = ...,
+        store: _builtins.str = ...,
+        slot: _builtins.int = ...,
+        is_corrected: _builtins.bool = ...,
+        detections: _builtins.bytes = ...,
+        stamps_ns: _abc.Iterable[_builtins.int] | None = ...,
         checkpoint: Global___Checkpoint | None = ...,
         failure: _builtins.str = ...,
-        bias: _abc.Iterable[_builtins.float] | None = ...,
+        bias: _builtins.bytes = ...,
         offset_x: _builtins.float = ...,
         offset_y: _builtins.float = ...,
-        classes: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "boxes", b"boxes", "checkpoint", b"checkpoint", "classes", b"classes", "failure", b"failure", "fault", b"fault", "height", b"height", "index", b"index", "offset_x", b"offset_x", "offset_y", b"offset_y", "read_until", b"read_until", "repeat", b"repeat", "scores", b"scores", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "checkpoint", b"checkpoint", "detections", b"detections", "failure", b"failure", "fault", b"fault", "height", b"height", "index", b"index", "is_corrected", b"is_corrected", "offset_x", b"offset_x", "offset_y", b"offset_y", "read_until", b"read_until", "repeat", b"repeat", "slot", b"slot", "stamps_ns", b"stamps_ns", "store", b"store", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -459,6 +468,28 @@ class HeadReply(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HeadReply: _TypeAlias = HeadReply  # noqa: Y015
+
+@_typing.final
+class AlertEvents(_message.Message):
+    """What follows a SubscribeAlertsRequest's cursor."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESPONSES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def responses(self) -> _containers.RepeatedCompositeFieldContainer[_service_pb2.SubscribeAlertsResponse]: ...
+    def __init__(
+        self,
+        *,
+        responses: _abc.Iterable[_service_pb2.SubscribeAlertsResponse] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["responses", b"responses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AlertEvents: _TypeAlias = AlertEvents  # noqa: Y015
 
 @_typing.final
 class PushSession(_message.Message):

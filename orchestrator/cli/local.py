@@ -1,12 +1,13 @@
 """Commands that need no service."""
 
 import contextlib
+import functools
 import itertools
 import queue
 import sys
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,14 +29,16 @@ from orchestrator.cli.options import (
     Profile,
     Rate,
     Raw,
+    SetupFile,
     Username,
+    read_setup_file,
     source_options,
 )
 from orchestrator.cli.output import print_fields, print_results
 from orchestrator.entry import error_line
 
 if TYPE_CHECKING:
-    from irwatch.pipeline import Pipeline
+    from irwatch.sources.timeline import Picture
 
 app = Typer()
 
@@ -58,6 +61,7 @@ def track(
     username: Username = "",
     password_file: PasswordFile = None,
     camera_ca: CameraCa = "",
+    setup: SetupFile = None,
     device: OnDevice = defaults.Device.CPU,
     json: Json = False,
 ) -> None:
@@ -71,13 +75,15 @@ def track(
         raise BadInputError(f"{render} is the input; render elsewhere")
     options = source_options(profile, raw, rate, username, password_file, camera_ca)
     pipeline, failures = Pipeline(model, nuc, device), Failures()
+    surroundings = read_setup_file(setup)
     stems = Counter(map(camera_id_of, sources))
 
     def results(name: str) -> Iterator[FrameResult]:
         # Two files of one name are told apart by their paths.
         camera_id = camera_id_of(name) if stems[camera_id_of(name)] == 1 else shown(name)
         with failures.going_on():
-            yield from _track_source(pipeline, name, options, camera_id, frames, render)
+            follow = functools.partial(pipeline.track, camera_id, setup=surroundings)
+            yield from _track_source(follow, name, options, camera_id, frames, render)
 
     each = map(results, sources)
     # A live camera never ends, so none could wait for its turn.
@@ -91,7 +97,7 @@ def track(
 
 
 def _track_source(
-    pipeline: "Pipeline",
+    follow: "Callable[[Iterable[Picture]], Iterator[FrameResult]]",
     name: str,
     options: SourceOptions,
     camera_id: str,
@@ -112,12 +118,10 @@ def _track_source(
             )
         pictures = itertools.islice(profiled(read, options.profile), frames)
         if render is None:
-            yield from pipeline.track(camera_id, pictures)
+            yield from follow(pictures)
         else:
             tracked, drawn = itertools.tee(pictures)
-            yield from rendered(
-                zip(drawn, pipeline.track(camera_id, tracked), strict=True), render, source.rate
-            )
+            yield from rendered(zip(drawn, follow(tracked), strict=True), render, source.rate)
 
 
 def _at_once(streams: list[Iterator[FrameResult]]) -> Iterator[FrameResult]:
@@ -192,7 +196,12 @@ def detect(
                     detections = pipeline.describe(pixels, min_score)
                     blind = not detections and bool(SightCheck().check(pixels).fault)
                     yield make_result(
-                        camera_id_of(str(path)), page, path.stat().st_mtime_ns, detections, blind
+                        camera_id_of(str(path)),
+                        page,
+                        path.stat().st_mtime_ns,
+                        detections,
+                        blind,
+                        shape=pixels.shape,
                     )
 
     print_results(results(), json)

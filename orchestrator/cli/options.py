@@ -8,6 +8,7 @@ from typer import Option
 
 from irwatch.defaults import Device
 from irwatch.files import read_password
+from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.types_pb2 import SourceOptions
 
 PASSWORD_VARIABLE = "IRWATCH_CAMERA_PASSWORD"
@@ -41,6 +42,17 @@ PasswordFile = Annotated[
     Path | None, Option(help=f"A file with its password; or set {PASSWORD_VARIABLE}.")
 ]
 CameraCa = Annotated[str, Option(metavar="FILE", help="What signed its certificate, or `none`.")]
+SetupFile = Annotated[
+    Path | None, Option(metavar="FILE", help="YAML with a pose, zones and rules.")
+]
+
+
+def read_setup_file(path: Path | None) -> CameraSetup | None:
+    if path is None:
+        return None
+    from irwatch.camera_setup import read_setup
+
+    return read_setup(path)
 
 
 def source_options(

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from irwatch.results import as_json, format_time
-from irwatch.v1.types_pb2 import FrameResult
+from irwatch.v1.types_pb2 import Detection, FrameResult
 
-RESULT_ROW = "{:<16} {:>7} {:<24} {:<20} {:<6} {:>5} {:>7} {:>7} {:>6} {:>6} {:>7} {:>7}"
+RESULT_ROW = "{:<16} {:>7} {:<24} {:<20} {:<6} {:>5} {:>7} {:>7} {:>6} {:>6} {:>7} {:>7} {}"
 RESULT_HEADER = (
     "CAMERA",
     "FRAME",
@@ -22,6 +22,7 @@ RESULT_HEADER = (
     "HEIGHT",
     "VX",
     "VY",
+    "WHERE",
 )
 
 
@@ -49,11 +50,26 @@ def print_results(results: Iterable[FrameResult], json_lines: bool) -> None:
                 for value in (each.velocity.x, each.velocity.y)
             )
             rows.append(
-                (*frame, each.track_id or "-", each.label, f"{each.score:.2f}", *box, *speed)
+                (
+                    *frame,
+                    each.track_id or "-",
+                    each.label,
+                    f"{each.score:.2f}",
+                    *box,
+                    *speed,
+                    _where(each),
+                )
             )
         if not result.detections:
-            rows.append((*frame, "(blind)" if result.blind else "-", *[""] * 8))
+            rows.append((*frame, "(blind)" if result.blind else "-", *[""] * 9))
         print("\n".join(RESULT_ROW.format(*row).rstrip() for row in rows), flush=True)
+
+
+def _where(detection: Detection) -> str:
+    bearing, parts = detection.bearing, list(detection.zones)
+    if detection.HasField("bearing"):
+        parts.insert(0, f"az {bearing.azimuth:.1f} el {bearing.elevation:.1f}")
+    return ", ".join(parts)
 
 
 def print_fields(record: Mapping[str, Any], json_lines: bool) -> None:
@@ -68,13 +84,14 @@ def print_fields(record: Mapping[str, Any], json_lines: bool) -> None:
 
 
 def print_records(records: Iterable[Mapping[str, Any]], json_lines: bool, empty: str = "") -> None:
-    """Records with the same keys make one table. Nothing is cut to fit the terminal."""
+    """Records with the same keys make one table. Nothing is cut, but nested ones are left out."""
     if json_lines:
         for record in records:
             print_json(record)
         return
     tables: dict[tuple[str, ...], list[list[str]]] = {}
-    for record in records:
+    for whole in records:
+        record = {key: value for key, value in whole.items() if not isinstance(value, dict)}
         header = [key.upper() for key in record]
         tables.setdefault(tuple(record), [header]).append(
             [_cell(value) for value in record.values()]

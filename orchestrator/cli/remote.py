@@ -13,6 +13,7 @@ from irwatch import defaults
 from irwatch.client import Client, Filter, TimeRange
 from irwatch.client.feeds import FileFeed
 from irwatch.errors import BadInputError, ForbiddenError, NotFoundError
+from irwatch.export import export_results, export_tracks
 from irwatch.results import as_json, format_time, state_name
 from irwatch.v1.types_pb2 import FrameResult
 from orchestrator.cli.options import (
@@ -27,8 +28,10 @@ from orchestrator.cli.options import (
     Rate,
     Raw,
     Server,
+    SetupFile,
     TokenFile,
     Username,
+    read_setup_file,
     source_options,
 )
 from orchestrator.cli.output import print_json, print_records, print_results
@@ -39,9 +42,10 @@ app.add_typer(camera_app, name="camera")
 
 CameraId = Annotated[str, Argument(metavar="ID")]
 TIME_HELP = "ISO 8601, such as 2027-01-02T05:31:00Z; local time if it names no zone."
+Since = Annotated[str | None, Option(help=TIME_HELP)]
 
 
-def _connect(server: str, token_file: Path | None, ca_file: Path | None) -> Client:
+def connect(server: str, token_file: Path | None, ca_file: Path | None) -> Client:
     tokens = token_file.read_text("utf-8-sig").split() if token_file else []
     return Client(server, next(iter(tokens), None), ca_file)
 
@@ -61,6 +65,7 @@ def add_camera(
     username: Username = "",
     password_file: PasswordFile = None,
     camera_ca: CameraCa = "",
+    setup: SetupFile = None,
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
     ca_file: CaFile = None,
@@ -68,16 +73,15 @@ def add_camera(
 ) -> None:
     """Add a camera. It stays across restarts."""
     options = source_options(profile, raw, rate, username, password_file, camera_ca)
-    with _connect(server, token_file, ca_file) as client:
+    rest = (realtime, loop, calibration, options, read_setup_file(setup))
+    with connect(server, token_file, ca_file) as client:
         try:
-            camera = client.add_camera(camera_id, source, realtime, loop, calibration, options)
+            camera = client.add_camera(camera_id, source, *rest)
         except (NotFoundError, ForbiddenError):
             # Not relative to the media folder; the user may mean this folder.
             if Path(source).is_absolute() or not Path(source).exists():
                 raise
-            camera = client.add_camera(
-                camera_id, str(Path(source).resolve()), realtime, loop, calibration, options
-            )
+            camera = client.add_camera(camera_id, str(Path(source).resolve()), *rest)
     print_records([as_json(camera)], json)
 
 
@@ -89,7 +93,7 @@ def list_cameras(
     json: Json = False,
 ) -> None:
     """List the cameras."""
-    with _connect(server, token_file, ca_file) as client:
+    with connect(server, token_file, ca_file) as client:
         print_records(map(as_json, client.cameras()), json, "No cameras.")
 
 
@@ -101,7 +105,7 @@ def remove_camera(
     ca_file: CaFile = None,
 ) -> None:
     """Remove a camera. Its history stays."""
-    with _connect(server, token_file, ca_file) as client:
+    with connect(server, token_file, ca_file) as client:
         client.remove_camera(camera_id)
 
 
@@ -112,6 +116,7 @@ def push(
     profile: Profile = "",
     raw: Raw = "",
     rate: Rate = 0,
+    setup: SetupFile = None,
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
     ca_file: CaFile = None,
@@ -121,8 +126,8 @@ def push(
     from irwatch.progress import with_progress
 
     feed, frames, tracks = FileFeed(file, source_options(profile, raw, rate)), 0, set()
-    with _connect(server, token_file, ca_file) as client:
-        results = client.push(camera_id, feed)
+    with connect(server, token_file, ca_file) as client:
+        results = client.push(camera_id, feed, read_setup_file(setup))
         for result in with_progress(results, file.name, feed.frame_count, bar=not json):
             frames += 1
             tracks |= {each.track_id for each in result.detections}
@@ -162,8 +167,8 @@ def watch(
                     file=sys.stderr,
                 )
 
-    with _connect(server, token_file, ca_file) as client:
-        _check_cameras(client, cameras)
+    with connect(server, token_file, ca_file) as client:
+        check_cameras(client, cameras)
         if json:
             for place, result in results(client):
                 print_json(as_json(result) | {"cursor": place})
@@ -171,7 +176,7 @@ def watch(
             print_results((result for _, result in results(client)), json_lines=False)
 
 
-def _check_cameras(client: Client, cameras: list[str] | None) -> None:
+def check_cameras(client: Client, cameras: list[str] | None) -> None:
     """A misspelt camera must not pass for a clear sky. It may yet be added, so this only warns."""
     for name in sorted(set(cameras or []) - {camera.camera_id for camera in client.cameras()}):
         print(f"note: there is no camera {name!r} at present", file=sys.stderr)
@@ -182,12 +187,15 @@ def query(
     cameras: Cameras = None,
     labels: Labels = None,
     min_score: MinScore = 0,
-    since: Annotated[str | None, Option(help=TIME_HELP)] = None,
-    until: Annotated[str | None, Option(help=TIME_HELP)] = None,
+    since: Since = None,
+    until: Since = None,
     tracks: Annotated[
         bool, Option("--tracks", help="A line for each track rather than each frame.")
     ] = False,
     track: Annotated[str | None, Option(metavar="ID", help="This track's whole path.")] = None,
+    format: Annotated[
+        str | None, Option(help="Export as csv, jsonl, or mot: MOTChallenge text of one camera.")
+    ] = None,
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
     ca_file: CaFile = None,
@@ -196,17 +204,25 @@ def query(
     """Print stored detections or tracks, following every page."""
     if track and (cameras or labels or min_score or since or until or tracks):
         raise BadInputError("--track takes no other filter")
+    format = format or ("jsonl" if json else None)
+    if format == "mot" and not track and len(cameras or ()) != 1:
+        raise BadInputError("MOTChallenge text holds one camera; choose one with --camera")
     where = Filter(camera_ids=cameras, labels=labels, min_score=min_score)
-    during = TimeRange(start=_parse_time(since), end=_parse_time(until))
-    with _connect(server, token_file, ca_file) as client:
-        _check_cameras(client, cameras)
-        if tracks:
+    during = TimeRange(start=parse_time(since), end=parse_time(until))
+    with connect(server, token_file, ca_file) as client:
+        check_cameras(client, cameras)
+        results = client.path(track) if track else client.detections(where, during)
+        if tracks and format:
+            sys.stdout.writelines(export_tracks(client.tracks(where, during), format))
+        elif tracks:
             print_records(map(as_json, client.tracks(where, during)), json, "No tracks.")
+        elif format:
+            sys.stdout.writelines(export_results(results, format))
         else:
-            print_results(client.path(track) if track else client.detections(where, during), json)
+            print_results(results, json)
 
 
-def _parse_time(text: str | None) -> Timestamp | None:
+def parse_time(text: str | None) -> Timestamp | None:
     if text is None:
         return None
     time = Timestamp()
@@ -225,7 +241,7 @@ def status(
     json: Json = False,
 ) -> None:
     """Show the cameras, the workers and the nodes. Fails until the service is ready."""
-    with _connect(server, token_file, ca_file) as client:
+    with connect(server, token_file, ca_file) as client:
         report = as_json(client.status())
     problems = [{"problem": problem} for problem in report["problems"]]
     print_records(
@@ -245,5 +261,5 @@ def scale(
     """Fix the size of a stage's pool, or let it follow the load again."""
     if size != "auto" and not (size.isdecimal() and len(size) < 10):
         raise BadInputError(f"the size is a number or `auto`, not {size!r}")
-    with _connect(server, token_file, ca_file) as client:
+    with connect(server, token_file, ca_file) as client:
         client.scale(stage, None if size == "auto" else int(size))

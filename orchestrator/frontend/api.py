@@ -5,6 +5,7 @@ while it is quiet, so that its caller can stop.
 """
 
 import contextlib
+import functools
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -16,13 +17,16 @@ from google.protobuf.message_factory import GetMessageClass
 from irwatch.errors import BadInputError, UnavailableError
 from irwatch.limits import MAX_POOL_SIZE
 from irwatch.v1 import service_pb2 as api
-from irwatch.v1.types_pb2 import CAMERA_STATE_DOWN, CameraEvent, Detection, FrameResult
+from irwatch.v1.streams_pb2 import AlertEvents
+from irwatch.v1.types_pb2 import CameraEvent, Detection, FrameResult
+from orchestrator.camera_list import list_cameras
 from orchestrator.filters import check_filter
 from orchestrator.frontend.access import Access
 from orchestrator.frontend.ask import ask_head
-from orchestrator.frontend.hub import Hub
+from orchestrator.frontend.hub import TICK_SECONDS, Hub
+from orchestrator.frontend.previews import watch_previews
 from orchestrator.result_stream import Entry, checked_cursor, newest_cursor
-from workers.ledger import POOLS, STATUS, WATCHING, Ledger
+from workers.ledger import POOLS, STATUS, Ledger
 from workers.transport import STAGES
 
 METHODS = api.DESCRIPTOR.services_by_name["IrwatchService"].methods_by_name
@@ -56,6 +60,8 @@ class Api:
         """Any method with one request and many responses."""
         streams: dict[str, Any] = {
             "Subscribe": self._subscribe,
+            "SubscribeAlerts": self._subscribe_alerts,
+            "WatchPreviews": functools.partial(watch_previews, self.ledger),
         }
         with self.guard(method, authorization):
             yield from streams[method](request)
@@ -77,12 +83,7 @@ class Api:
         return False
 
     def _list_cameras(self, _: api.ListCamerasRequest) -> api.ListCamerasResponse:
-        cameras = [each.as_camera() for each in self.ledger.cameras()]
-        if not self.ledger.redis.exists(STATUS):  # Nobody is keeping the states true.
-            for camera in cameras:
-                if camera.state in WATCHING:
-                    camera.state, camera.reason = CAMERA_STATE_DOWN, "the service is not ready"
-        return api.ListCamerasResponse(cameras=cameras)
+        return api.ListCamerasResponse(cameras=list_cameras(self.ledger))
 
     def _status(self, request: api.GetStatusRequest) -> api.GetStatusResponse:
         published = self.ledger.redis.get(STATUS)
@@ -90,7 +91,8 @@ class Api:
             self.ledger.check_format()  # A write, which fails if a full Redis is the cause.
             raise UnavailableError("its supervisor is not ready")
         status = api.GetStatusResponse.FromString(published)
-        status.cameras.extend(each.as_camera() for each in self.ledger.cameras())
+        del status.cameras[:]
+        status.cameras.extend(list_cameras(self.ledger))
         status.MergeFrom(ask_head(self.ledger, "GetProblems", request, api.GetStatusResponse))
         return status
 
@@ -119,6 +121,25 @@ class Api:
                 continue
             cursor, sent = place, time.monotonic()
             yield selection.response(str(place), item)
+
+    def _subscribe_alerts(
+        self, request: api.SubscribeAlertsRequest
+    ) -> Iterator[api.SubscribeAlertsResponse | None]:
+        """The head has the events, and says on a channel when there are more."""
+        ask = functools.partial(ask_head, self.ledger, "FollowAlerts", request, AlertEvents)
+        with self.ledger.redis.pubsub() as news:
+            news.subscribe(self.ledger.channel("alerts"))
+            responses = ask().responses
+            if request.cursor:
+                yield api.SubscribeAlertsResponse(cursor=request.cursor)
+            while True:
+                for response in responses:
+                    request.cursor = response.cursor
+                    yield response
+                due = time.monotonic() + (0 if responses else CURSOR_SECONDS)
+                while time.monotonic() < due and not news.get_message(timeout=TICK_SECONDS):
+                    yield None
+                responses = ask().responses
 
 
 class _Selection:

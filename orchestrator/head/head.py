@@ -21,6 +21,7 @@ from irwatch.errors import IrwatchError, UnavailableError
 from irwatch.rpc import status_code
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.streams_pb2 import HeadReply, HeadRequest
+from orchestrator.alerts.alerter import Alerter
 from orchestrator.head.history import History
 from orchestrator.head.queries import Queries
 from orchestrator.head.registry import Registry
@@ -47,13 +48,25 @@ class Head(contextlib.AbstractContextManager["Head"]):
         registry, queries = Registry(settings, ledger, self._history, self._lock), Queries(path)
         if settings.cameras is not None:
             registry.declare([camera.as_request() for camera in settings.cameras])
+        self._alerter = Alerter(
+            settings.alerts,
+            settings.retention.days,
+            settings.data_dir / "alerts.sqlite",
+            ledger,
+            self._history.cursor,
+        )
         self._methods: dict[str, tuple[type[Message], Callable[[Any], Message]]] = {
             "AddCamera": (api.AddCameraRequest, registry.add),
             "RemoveCamera": (api.RemoveCameraRequest, registry.remove),
+            "SetPose": (api.SetPoseRequest, registry.set_pose),
+            "SetZones": (api.SetZonesRequest, registry.set_zones),
             "OpenPush": (api.PushOpen, registry.open_push),
             "QueryDetections": (api.QueryDetectionsRequest, self._up_to_date(queries.detections)),
             "QueryTracks": (api.QueryTracksRequest, self._up_to_date(queries.tracks)),
             "GetTrack": (api.GetTrackRequest, self._up_to_date(queries.track)),
+            "GetTimeline": (api.GetTimelineRequest, self._up_to_date(queries.timeline)),
+            "QueryAlerts": (api.QueryAlertsRequest, self._alerter.store.query),
+            "FollowAlerts": (api.SubscribeAlertsRequest, self._alerter.store.follow),
             "GetProblems": (api.GetStatusRequest, self._problems),
         }
         self._stopping = threading.Event()
@@ -70,6 +83,7 @@ class Head(contextlib.AbstractContextManager["Head"]):
         with contextlib.suppress(redis.RedisError, sqlite3.Error):  # The next start catches up.
             self._catch_up()
         self._history.close()
+        self._alerter.__exit__()
 
     def _write(self) -> None:
         tidy_due = 0.0
@@ -96,11 +110,11 @@ class Head(contextlib.AbstractContextManager["Head"]):
                 return
 
     def _tidy(self) -> None:
-        """Trims the stream, never past what is safely in the history, and then the history."""
+        """Trims the stream, never past what history and alerts have stored; then the history."""
         client = self._ledger.redis
         with self._lock:
             self._history.flush()
-            stored = str(self._history.cursor)
+            stored = str(min(self._history.cursor, self._alerter.saved))
         memory, length = client.info("memory"), client.xlen(RESULTS)
         # In a Redis that is nearly full, new results matter more than a long live stream.
         crowded = memory["used_memory"] > 0.8 * (memory["maxmemory"] or math.inf)
@@ -116,16 +130,17 @@ class Head(contextlib.AbstractContextManager["Head"]):
         """A client that has seen a result finds it in the history."""
 
         def answer(request: Any) -> Message:
-            with contextlib.suppress(
-                sqlite3.Error
-            ):  # With a full disk, the rest is still readable.
+            # With a full disk, the rest is still readable.
+            with contextlib.suppress(sqlite3.Error):
                 self._catch_up()
             return query(request)
 
         return answer
 
     def _problems(self, _: api.GetStatusRequest) -> api.GetStatusResponse:
-        return api.GetStatusResponse(problems=filter(None, [self._problem]))
+        return api.GetStatusResponse(
+            problems=filter(None, [self._problem, *self._alerter.problems])
+        )
 
     def _listen(self) -> None:
         with ThreadPoolExecutor(REQUEST_THREADS) as pool:

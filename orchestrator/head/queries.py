@@ -1,28 +1,26 @@
-"""Pages of the history. A page token is the sort key of the last item given."""
+"""Pages of the history."""
 
-import base64
 import contextlib
 import itertools
-import json
+import operator
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-from irwatch.errors import BadInputError, NotFoundError
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+
+from irwatch.errors import NotFoundError
 from irwatch.limits import MAX_PAGE_SIZE
-from irwatch.results import make_result
 from irwatch.v1 import service_pb2 as api
-from irwatch.v1.types_pb2 import Box, Detection, FrameResult, Track, Velocity
-from orchestrator.filters import check_filter
+from irwatch.v1.types_pb2 import FrameResult, Track
+from orchestrator.head.history import BEARING_COLUMNS
+from orchestrator.head.search import DETECTIONS, TRACKS, Search
+from orchestrator.paging import INT64, make_token, page_size, parse_token
 
-DEFAULT_PAGE_SIZE = 100
-# Keeps a page of a swarm under the 4 MiB that gRPC clients accept by default.
-MAX_PAGE_DETECTIONS = 20_000
-MAX_TOKEN_LENGTH = 4096
-INT64 = 2**63 - 1
-
-Condition = tuple[str, Sequence[object]]
+# Keeps a page of a swarm quick, and under the 4 MiB that gRPC clients accept by default.
+MAX_PAGE_DETECTIONS = 1000
+MAX_PAGE_THUMBNAILS = 200
+DEFAULT_SPANS = 60
 
 
 class Queries:
@@ -30,116 +28,121 @@ class Queries:
         self._uri = f"{path.as_uri()}?mode=ro"
 
     def detections(self, request: api.QueryDetectionsRequest) -> api.QueryDetectionsResponse:
-        conditions = _conditions(request.filter, request.time_range, "time_ns", "time_ns")
-        order = {"time_ns": int, "camera_id": str, "frame_index": int}
-        results, token = self._frames(conditions, order, request.page_size, request.page_token)
-        return api.QueryDetectionsResponse(results=results, next_page_token=token)
+        page, size = api.QueryDetectionsResponse(), page_size(request.page_size)
+        after = _after(request.page_token, DETECTIONS.order)
+        with self._reading() as db:
+            search = Search(db, DETECTIONS, request.filter, request.time_range)
+            rows = search.rows(after, size + size // 8 + 1)
+            page.next_page_token = _fill(page.results, rows, DETECTIONS.order, size)
+        return page
 
     def tracks(self, request: api.QueryTracksRequest) -> api.QueryTracksResponse:
-        conditions = _conditions(request.filter, request.time_range, "first_ns", "last_ns")
-        order = {"first_ns": int, "track_id": str}
-        size = _page_size(request.page_size)
-        with self._select("tracks", conditions, order, request.page_token) as found:
-            rows = list(itertools.islice(found, size + 1))
-        token = _token(rows[size - 1], order) if len(rows) > size else ""
-        return api.QueryTracksResponse(tracks=map(_track, rows[:size]), next_page_token=token)
+        page, size = api.QueryTracksResponse(), page_size(request.page_size)
+        size = min(size, MAX_PAGE_THUMBNAILS) if request.with_thumbnails else size
+        after = _after(request.page_token, TRACKS.order)
+        with self._reading() as db:
+            search = Search(db, TRACKS, request.filter, request.time_range)
+            rows = list(
+                itertools.islice(search.rows(after, size + 1, request.newest_first), size + 1)
+            )
+            page.tracks.extend(
+                _track(row, db if request.with_thumbnails else None) for row in rows[:size]
+            )
+        if len(rows) > size:
+            page.next_page_token = make_token(rows[size - 1][name] for name in TRACKS.order)
+        return page
 
     def track(self, request: api.GetTrackRequest) -> api.GetTrackResponse:
-        conditions: list[Condition] = [("track_id = ?", [request.track_id])]
-        with self._select("tracks", conditions, {"track_id": str}, "") as found:
-            row = next(found, None)
-        if row is None:
-            raise NotFoundError(f"no track {request.track_id[:40]!r}")
-        path, token = self._frames(
-            conditions, {"frame_index": int}, request.page_size, request.page_token
-        )
-        return api.GetTrackResponse(track=_track(row), path=path, next_page_token=token)
+        order: dict[str, type] = {"frame_index": int}
+        [after] = _after(request.page_token, order) or [-1]
+        with self._reading() as db:
+            row = db.execute(
+                "SELECT * FROM tracks WHERE track_id = ?", [request.track_id]
+            ).fetchone()
+            if row is None:
+                raise NotFoundError(f"no track {request.track_id[:40]!r}")
+            page = api.GetTrackResponse(track=_track(row, db))
+            rows = db.execute(
+                "SELECT * FROM detections WHERE track_id = ? AND frame_index > ?"
+                " ORDER BY frame_index",
+                [request.track_id, after],
+            )
+            page.next_page_token = _fill(page.path, rows, order, page_size(request.page_size))
+        return page
 
-    def _frames(
-        self, conditions: list[Condition], order: dict[str, type], page_size: int, token: str
-    ) -> tuple[list[FrameResult], str]:
-        """Whole frames: a page never ends inside one."""
-        results: list[FrameResult] = []
-        count, last = 0, None
-        with self._select("detections", conditions, order, token) as found:
-            for _, group in itertools.groupby(found, lambda row: [row[name] for name in order]):
-                if last and (len(results) == _page_size(page_size) or count > MAX_PAGE_DETECTIONS):
-                    return results, _token(last, order)
-                rows = sorted(group, key=lambda row: row["id"])
-                count, last = count + len(rows), rows[0]
-                frame = (last["camera_id"], last["frame_index"], last["time_ns"])
-                results.append(make_result(*frame, map(_detection, rows), last["blind"]))
-        return results, ""
+    def timeline(self, request: api.GetTimelineRequest) -> api.GetTimelineResponse:
+        count, timeline = (
+            min(request.spans or DEFAULT_SPANS, MAX_PAGE_SIZE),
+            api.GetTimelineResponse(),
+        )
+        with self._reading() as db:
+            search = Search(db, TRACKS, request.filter, request.time_range)
+            start, end = search.start, search.end
+            if start == -INT64 or end == INT64:
+                first, last = (next(search.rows([], 1, newest), None) for newest in (False, True))
+                if first is None or last is None:
+                    return timeline
+                start = first["first_ns"] if start == -INT64 else start
+                end = last["first_ns"] + 1 if end == INT64 else end
+            width = max(1, -((start - end) // count))
+            for begin in range(start, end, width):
+                span = timeline.spans.add().time_range
+                span.start.FromNanoseconds(begin)
+                span.end.FromNanoseconds(min(begin + width, end))
+            columns = f"CAST((first_ns - :low) / {width} AS INTEGER), label, count(*)"
+            for number, label, tracks in search.by_kind(columns, start, end - 1, "GROUP BY 1, 2"):
+                timeline.spans[number].tracks[label] = tracks
+        return timeline
 
     @contextlib.contextmanager
-    def _select(
-        self, table: str, conditions: list[Condition], order: dict[str, type], token: str
-    ) -> Iterator[Iterator[sqlite3.Row]]:
-        columns = ", ".join(order)
-        if token:
-            after = (f"({columns}) > ({_marks(order)})", _parse_token(token, order))
-            conditions = [after, *conditions]
-        where = " AND ".join(text for text, _ in conditions) or "1"
-        values = [value for _, values in conditions for value in values]
+    def _reading(self) -> Iterator[sqlite3.Connection]:
         with contextlib.closing(sqlite3.connect(self._uri, uri=True)) as db:
             db.row_factory = sqlite3.Row
-            yield db.execute(f"SELECT * FROM {table} WHERE {where} ORDER BY {columns}", values)
+            db.execute("BEGIN")  # So that all its statements see the same rows.
+            yield db
 
 
-def _conditions(where: api.Filter, during: api.TimeRange, first: str, last: str) -> list[Condition]:
-    check_filter(where)
-    conditions: list[Condition] = [("score >= ?", [where.min_score])]
-    if where.camera_ids:
-        # With several cameras, the + keeps SQLite on the time index, which needs no sorting.
-        column = "camera_id" if len(where.camera_ids) == 1 else "+camera_id"
-        conditions.append((f"{column} IN ({_marks(where.camera_ids)})", where.camera_ids))
-    if where.labels:
-        conditions.append((f"label IN ({_marks(where.labels)})", where.labels))
-    for name, test in (("start", f"{last} >= ?"), ("end", f"{first} < ?")):
-        if during.HasField(name):  # type: ignore[arg-type]
-            time = getattr(during, name)
-            conditions.append((test, [max(-INT64, min(time.seconds * 10**9 + time.nanos, INT64))]))
-    return conditions
+def _after(token: str, order: dict[str, type]) -> list[int | str]:
+    return parse_token(token, list(order.values())) if token else []
 
 
-def _marks(values: Any) -> str:
-    return ", ".join("?" * len(values))
+def _fill(
+    results: RepeatedCompositeFieldContainer[FrameResult],
+    rows: Iterable[sqlite3.Row],
+    order: dict[str, type],
+    size: int,
+) -> str:
+    """Adds whole frames, for a page never ends inside one. Returns the next page's token."""
+    count, last = 0, None
+    for _, group in itertools.groupby(rows, operator.itemgetter(*order)):
+        if last and (len(results) == size or count >= MAX_PAGE_DETECTIONS):
+            return make_token(last[name] for name in order)
+        frame = sorted(group, key=operator.itemgetter(0))
+        count, last = count + len(frame), frame[0]
+        _read_frame(results.add(), frame)
+    return ""
 
 
-def _page_size(asked: int) -> int:
-    return min(asked or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+def _read_frame(result: FrameResult, rows: list[sqlite3.Row]) -> None:
+    """By position, and in place: both are several times faster."""
+    for row in rows:
+        each = result.detections.add()
+        box, velocity = each.box, each.velocity
+        (
+            each.track_id, each.label, each.score, box.x, box.y, box.width, box.height,
+            velocity.x, velocity.y, each.coasting, each.label_confidence,
+        ) = row[6:17]  # fmt: skip
+        if zones := row[19]:
+            each.zones.extend(zones.split("\n"))
+        if row[20] is not None:
+            for name, degrees in zip(BEARING_COLUMNS, row[20:], strict=False):
+                setattr(each.bearing, name, degrees)
+    time_ns, result.camera_id, result.frame_index, result.blind = row[2:6]
+    result.width, result.height = row[17:19]
+    result.capture_time.seconds, result.capture_time.nanos = divmod(time_ns, 10**9)
 
 
-def _token(row: sqlite3.Row, order: dict[str, type]) -> str:
-    return base64.urlsafe_b64encode(json.dumps([row[name] for name in order]).encode()).decode()
-
-
-def _parse_token(token: str, order: dict[str, type]) -> list[object]:
-    with contextlib.suppress(ValueError, RecursionError):
-        key = json.loads(base64.urlsafe_b64decode(token[:MAX_TOKEN_LENGTH]))
-        kinds = [type(value) for value in key] if isinstance(key, list) else None
-        if kinds == list(order.values()) and all(map(_is_storable, key)):
-            return list(key)
-    raise BadInputError("the page token is not from this kind of query")
-
-
-def _is_storable(value: int | str) -> bool:
-    return abs(value) <= INT64 if isinstance(value, int) else value.isprintable()
-
-
-def _detection(row: sqlite3.Row) -> Detection:
-    return Detection(
-        track_id=row["track_id"],
-        label=row["label"],
-        label_confidence=row["label_confidence"],
-        score=row["score"],
-        box=Box(x=row["x"], y=row["y"], width=row["width"], height=row["height"]),
-        velocity=Velocity(x=row["vx"], y=row["vy"]),
-        coasting=row["coasting"],
-    )
-
-
-def _track(row: sqlite3.Row) -> Track:
+def _track(row: sqlite3.Row, thumbnails: sqlite3.Connection | None) -> Track:
     track = Track(
         track_id=row["track_id"],
         camera_id=row["camera_id"],
@@ -151,4 +154,7 @@ def _track(row: sqlite3.Row) -> Track:
     )
     track.first_time.FromNanoseconds(row["first_ns"])
     track.last_time.FromNanoseconds(row["last_ns"])
+    query = "SELECT jpeg FROM thumbnails WHERE track_id = ?"
+    if thumbnails and (found := thumbnails.execute(query, [track.track_id]).fetchone()):
+        track.thumbnail = found[0]
     return track

@@ -5,9 +5,12 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn, cast
+
+from google.protobuf.field_mask_pb2 import FieldMask
 
 from irwatch import limits
+from irwatch.camera_setup import check_setup
 from irwatch.errors import BadInputError, DuplicateError, IrwatchError, LimitError, NotFoundError
 from irwatch.nuc.calibration import Calibration
 from irwatch.sources.address import is_live, shown
@@ -17,6 +20,7 @@ from irwatch.sources.timeline import DEFAULT_RATE
 from irwatch.types import SECOND
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1 import types_pb2 as types
+from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.streams_pb2 import CameraSpec, PushSession
 from orchestrator.head.history import History
 from orchestrator.settings import Settings
@@ -31,6 +35,7 @@ from workers.ledger import (
 )
 
 DECLARED_FIELDS = ("source", "realtime", "loop", "calibration", "options", "declared")
+ZONING = ("zones", "rules")  # Rules name zones, so they change together.
 # A pushed or live feed's size is not known when it is placed.
 TYPICAL_PIXELS = 640 * 512
 LATEST_START_SECONDS = 7_258_118_400  # The year 2200: nanoseconds overflow in 2262.
@@ -42,13 +47,14 @@ class Registry:
     ) -> None:
         """`lock` guards the history, and makes each change here one step."""
         self._media, self._ledger, self._history, self._lock = settings.media, ledger, history, lock
+        self._setup_lock = threading.Lock()  # Apart, so that a pose never waits for the history.
 
     def add(self, request: api.AddCameraRequest) -> api.AddCameraResponse:
         spec = self._spec_of(request)
         with self._lock:
             if self._ledger.key_of(spec.camera_id):
                 raise DuplicateError(f"the camera {spec.camera_id!r} already exists")
-            record = self._create(spec)
+            record = self._create(spec, request.setup)
         self._ledger.wake_supervisor()
         return api.AddCameraResponse(camera=record.as_camera())
 
@@ -60,20 +66,26 @@ class Registry:
                 wanted[request.camera_id] = self._spec_of(request, declared=True)
             except IrwatchError as error:
                 raise BadInputError(f"cameras.{number}: {error}") from None
+        setups = {name: spec.declared_setup for name, spec in wanted.items()}
         for record in self._ledger.cameras():
             old, new = record.spec, wanted.get(record.spec.camera_id)
+            if new:
+                setups[old.camera_id] = _redeclared(record, new.declared_setup)
             if new and all(getattr(old, name) == getattr(new, name) for name in DECLARED_FIELDS):
-                del wanted[old.camera_id]
+                old.declared_setup.CopyFrom(wanted.pop(old.camera_id).declared_setup)
+                self._ledger.set_setup(record.key, setups[old.camera_id])
+                self._ledger.redis.hset(camera_hash(record.key), "spec", old.SerializeToString())
             elif new or old.declared:
                 self.remove(api.RemoveCameraRequest(camera_id=old.camera_id))
         with self._lock:
-            for spec in wanted.values():
-                self._create(spec)
+            for name, spec in wanted.items():
+                self._create(spec, setups[name])
 
     def _spec_of(self, request: api.AddCameraRequest, declared: bool = False) -> CameraSpec:
         """A recording must be readable now. A live camera may be down for the moment."""
         limits.check_camera_id(request.camera_id)
-        if request.ByteSize() > limits.MAX_SOURCE_LENGTH:
+        check_setup(request.setup)
+        if request.ByteSize() - request.setup.ByteSize() > limits.MAX_SOURCE_LENGTH:
             raise LimitError(
                 f"a source and its options have at most {limits.MAX_SOURCE_LENGTH} bytes"
             )
@@ -84,6 +96,7 @@ class Registry:
             loop=request.loop,
             options=request.options,
             declared=declared,
+            declared_setup=request.setup if declared else None,
             frame_pixels=TYPICAL_PIXELS,
         )
         try:
@@ -113,8 +126,25 @@ class Registry:
         self._ledger.wake_supervisor()
         return api.RemoveCameraResponse()
 
+    def set_pose(self, request: api.SetPoseRequest) -> api.SetPoseResponse:
+        parts = CameraSetup(pose=request.pose if request.HasField("pose") else None)
+        return api.SetPoseResponse(camera=self._change(request.camera_id, parts, ["pose"]))
+
+    def set_zones(self, request: api.SetZonesRequest) -> api.SetZonesResponse:
+        parts = CameraSetup(zones=request.zones, rules=request.rules)
+        return api.SetZonesResponse(camera=self._change(request.camera_id, parts, ZONING))
+
+    def _change(self, camera_id: str, parts: CameraSetup, names: Sequence[str]) -> types.Camera:
+        check_setup(parts)
+        with self._setup_lock:
+            record = self._find(camera_id) or _unknown(camera_id)
+            _replace(record.setup, parts, names)
+            self._ledger.set_setup(record.key, record.setup)
+        return record.as_camera()
+
     def open_push(self, request: api.PushOpen) -> PushSession:
         spec = _pushed_spec(request)
+        check_setup(request.setup)
         reconnecting = bool(request.cursor)
         # A client that has just died holds its camera until the session expires.
         deadline = time.monotonic() + SESSION_SECONDS
@@ -123,13 +153,17 @@ class Registry:
         with self._lock:
             record = self._find(spec.camera_id)
             if record is None:
-                record = _unknown(spec.camera_id) if reconnecting else self._create(spec)
+                record = (
+                    _unknown(spec.camera_id) if reconnecting else self._create(spec, request.setup)
+                )
             elif record.spec.source:
                 raise DuplicateError(
                     f"the camera {spec.camera_id!r} already reads {shown(record.spec.source)}"
                 )
             else:
                 record = self._take_over(record, spec, reconnecting)
+                if request.HasField("setup") and not reconnecting:
+                    self._ledger.set_setup(record.key, request.setup)
             session = secrets.token_hex(8)
             self._ledger.commit([Outcome(record.as_lease(), types.CAMERA_STATE_STARTING)])
             change = self._ledger.redis.pipeline()
@@ -157,7 +191,7 @@ class Registry:
         self._ledger.redis.hset(camera_hash(record.key), mapping=fields)
         return record
 
-    def _create(self, spec: CameraSpec) -> CameraRecord:
+    def _create(self, spec: CameraSpec, setup: CameraSetup) -> CameraRecord:
         if self._ledger.redis.hlen(CAMERAS) >= limits.MAX_CAMERAS:
             raise LimitError(f"the service already has its limit of {limits.MAX_CAMERAS} cameras")
         _follow_on(spec, *self._history.end_of(spec.camera_id))
@@ -165,6 +199,8 @@ class Registry:
         fields = {
             "spec": spec.SerializeToString(),
             "state": types.CAMERA_STATE_STARTING,
+            "setup": setup.SerializeToString(),
+            "revision": 1,
             **dict.fromkeys(["reason", "checkpoint"], b""),
             **dict.fromkeys(["origin", "next", "read"], spec.first_index),
             **{"epoch": 1, "ended": 0, "done": 0, "time": 0},
@@ -190,6 +226,20 @@ class Registry:
 
 def _unknown(camera_id: str) -> NoReturn:
     raise NotFoundError(f"no camera {camera_id[: limits.MAX_CAMERA_ID_LENGTH]!r}")
+
+
+def _replace(setup: CameraSetup, parts: CameraSetup, names: Sequence[str]) -> None:
+    for name in names:
+        setup.ClearField(cast(Any, name))
+    FieldMask(paths=names).MergeMessage(parts, setup)
+
+
+def _redeclared(record: CameraRecord, declared: CameraSetup) -> CameraSetup:
+    """Only what the file has changed is replaced, so zones drawn since outlast a restart."""
+    for names in (["pose"], ZONING):
+        if any(getattr(declared, n) != getattr(record.spec.declared_setup, n) for n in names):
+            _replace(record.setup, declared, names)
+    return record.setup
 
 
 def _follow_on(spec: CameraSpec, next_index: int, last_ns: int) -> None:

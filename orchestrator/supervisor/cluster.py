@@ -15,6 +15,7 @@ from orchestrator.settings import Settings
 from workers.actors import Health, NodeActor, StageActor
 from workers.connection import connect
 from workers.loop import WorkerConfig
+from workers.timing import Histograms
 from workers.transport import STAGES
 
 log = logging.getLogger(__name__)
@@ -52,17 +53,20 @@ class Actor:
     def fail(self, why: str) -> None:
         self.health = Health(failure=why)
 
-    def poll(self) -> None:
+    def poll(self) -> Health | None:
+        """Returns its answer, if a new one has come."""
+        answer = None
         now = time.monotonic()
         if self.health.failure:
-            return
+            return None
         if self._answer is not None and ray.wait([self._answer], timeout=0)[0]:
             try:
-                self.health, self._answer = ray.get(self._answer), None
+                answer = self.health = ray.get(self._answer)
+                self._answer = None
                 self.was_ready |= self.ready
             except RayError:
                 self.fail("its process died")
-                return
+                return None
         if not self.was_ready and now > self._created + START_SECONDS:
             self.fail(f"it did not start within {START_SECONDS} s")
         elif self._answer is None:
@@ -70,6 +74,7 @@ class Actor:
                 self._answer, self._asked = self.handle.health.remote(), now
         elif self.was_ready and now > self._asked + LEASE_SECONDS:
             self.fail(f"it did not answer for {LEASE_SECONDS} s")
+        return answer
 
     def kill(self) -> None:
         ray.kill(self.handle)
@@ -82,6 +87,7 @@ class Worker:
     actor: Actor
     gpus: float
     backlog: int = 0
+    queue_seconds: float = 0
 
     @property
     def on_gpu(self) -> bool:
@@ -141,7 +147,7 @@ class Node:
     def note_failure(self, what: str, actor: Actor) -> None:
         problem = f"{what} on {self.name} failed: {actor.health.failure}"
         if problem != self.problem:
-            log.warning("%s", problem)
+            log.warning("%s", problem, extra={"node": self.name})
         if not actor.was_ready:
             self.problem, self.retry_at = problem, time.monotonic() + BACK_OFF_SECONDS
 
@@ -151,6 +157,7 @@ class Cluster:
         self._settings = settings
         self._nodes: dict[str, Node] = {}
         self._listing_due = 0.0
+        self.latencies = Histograms()
         self.needs_every_node = False  # Some camera's file is on none of the nodes in use.
 
     @property
@@ -246,7 +253,12 @@ class Cluster:
 
     def _tend_workers(self, node: Node) -> None:
         for worker in node.workers:
-            worker.actor.poll()
+            if answer := worker.actor.poll():
+                for record in answer.logs:
+                    vars(record).update(stage=worker.stage, node=node.name)
+                    log.handle(record)
+                if answer.latencies:
+                    self.latencies.add(answer.latencies)
             if worker.actor.health.failure:
                 node.note_failure(f"a {worker.stage} worker", worker.actor)
                 node.crashed.append(worker)

@@ -18,8 +18,7 @@ from orchestrator.supervisor.cluster import Cluster, Node, Worker
 from orchestrator.supervisor.placement import Balance, demand_of
 from orchestrator.supervisor.suspects import Suspects
 from workers.ledger import WATCHING, CameraRecord, Ledger, Outcome
-from workers.loop import Outgoing
-from workers.transport import STAGES, letter_for, post
+from workers.transport import STAGES, Outgoing, letter_for, posting
 
 RETRY_SECONDS = 10
 SILENT_SECONDS = 5
@@ -205,13 +204,20 @@ class Leases:
         letters, self._post = self._post, defaultdict(list)
         for node in self._cluster.nodes:
             if node.agent and node.frames:
-                pipeline = node.frames.pipeline()
+                pipeline = node.frames.pipeline().time()
                 for worker in node.workers:
-                    pipeline.xlen(worker.inbox)
-                post(pipeline, letters[node])
+                    pipeline.xlen(worker.inbox).xrange(worker.inbox, count=1)
+                for command in posting(letters[node]):
+                    pipeline.execute_command(*command)
                 try:
-                    for worker, length in zip(node.workers, pipeline.execute(), strict=False):
-                        worker.backlog = length
+                    (seconds, microseconds), *replies = pipeline.execute()
+                    now = seconds + microseconds / 1e6
+                    for worker, length, oldest in zip(
+                        node.workers, replies[::2], replies[1::2], strict=False
+                    ):
+                        # An entry's ID starts with its time in milliseconds.
+                        sent = int(oldest[0][0].partition(b"-")[0]) / 1000 if oldest else now
+                        worker.backlog, worker.queue_seconds = length, max(0, now - sent)
                 except redis.RedisError as error:
                     node.agent.fail(f"its frame Redis cannot be used: {str(error)[-200:]}")
 

@@ -18,6 +18,7 @@ from orchestrator.supervisor.cluster import Cluster
 from orchestrator.supervisor.leases import Leases
 from orchestrator.supervisor.pools import Pools
 from workers.ledger import POOLS, STATUS, Ledger
+from workers.timing import BOUNDS, SPANS
 
 log = logging.getLogger(__name__)
 
@@ -102,10 +103,24 @@ class Supervisor:
                     device=worker.actor.health.device,
                     load=round(worker.actor.health.load, 2),
                     backlog=worker.backlog,
+                    queue_seconds=round(worker.queue_seconds, 3),
                 )
                 for worker in node.workers
                 if worker.actor.ready
             )
+            # The front ends add the rest of each camera.
+            status.cameras.extend(
+                types.Camera(
+                    camera_id=name, frame_rate=round(rate, 2), latency_seconds=round(latency, 4)
+                )
+                for worker in node.workers
+                for name, (rate, latency) in worker.actor.health.paces.items()
+            )
+        latencies = self._cluster.latencies
+        status.latencies.extend(
+            types.Latency(stage=span, bounds=BOUNDS, counts=counts, total_seconds=total)
+            for span, counts, total in zip(SPANS, latencies.counts, latencies.totals, strict=True)
+        )
         if not any(node.ready for node in self._cluster.nodes):
             status.problems.append("no node is ready to run cameras")
         return status
@@ -126,6 +141,7 @@ def _join_ray(settings: Settings) -> None:
         ray.init(
             settings.ray_address,
             logging_level=logging.ERROR,
+            log_to_driver=False,  # Workers' records come with their health.
             _node_ip_address=settings.cluster_ip or None,
         )
     except Exception as error:  # Ray raises many kinds.

@@ -7,7 +7,7 @@ at a time, which clears the innocent.
 
 from dataclasses import dataclass
 
-from workers.transport import MAX_WINDOW
+from workers.pixels import SLOTS
 
 # A later crash has another cause: the replayed frames arrive at once.
 REPLAY_SECONDS = 5
@@ -54,7 +54,7 @@ class Suspects:
 
     def careful_until(self, camera: str) -> int:
         record = self._records.get(camera)
-        return record.index + MAX_WINDOW if record else 0
+        return record.index + SLOTS if record else 0
 
     def skip_until(self, camera: str) -> int:
         record = self._records.get(camera)

@@ -1,5 +1,6 @@
 """Reads each camera's source in a thread of its own, so that a slow one holds up no other."""
 
+import contextlib
 import logging
 import threading
 import time
@@ -16,14 +17,14 @@ from irwatch.sources.pushed import pushed_pictures
 from irwatch.sources.source import confine_source, open_source, profiled
 from irwatch.sources.timeline import Picture
 from irwatch.sources.video import new_decoder
-from irwatch.types import SECOND
+from irwatch.types import SECOND, Pixels
 from irwatch.v1.service_pb2 import PushRequest
 from irwatch.v1.state_pb2 import Position, SourceState
-from irwatch.v1.streams_pb2 import CameraSpec, FrameInfo, Lease, SourceEnd
-from workers.connection import connect
-from workers.loop import Outgoing, Stage, Work, WorkerConfig
+from irwatch.v1.streams_pb2 import CameraSpec, Envelope, FrameInfo, Lease, SourceEnd
+from workers.connection import Line, connect
+from workers.loop import Stage, Work, WorkerConfig
 from workers.stages.outbox import ClosedError, Outbox
-from workers.transport import Letter, StreamReader, feed_stream, letter_for, post
+from workers.transport import Outgoing, StreamReader, feed_stream, letter_for, posting
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ class DecodeStage(Stage[Reading]):
 
     def __init__(self, config: WorkerConfig) -> None:
         self._redis = connect(config.frames_url)
-        self._config = config
+        self._line, self._config = Line(self._redis), config
         if config.nvdec:
             new_decoder("h264", None, nvdec=True)  # Fails here if there is none.
             self.device = "nvdec"
@@ -54,10 +55,8 @@ class DecodeStage(Stage[Reading]):
         live = lease.spec.realtime
         self._counts[live] += 1
 
-        def send(letters: list[Letter]) -> None:
-            pipeline = self._redis.pipeline(transaction=False)
-            post(pipeline, [(lease.inboxes["nuc"], letter) for letter in letters])
-            pipeline.execute()
+        def send(letters: list[Envelope]) -> None:
+            self._line.run(posting((lease.inboxes["nuc"], letter) for letter in letters))
 
         def window(index: int) -> int:
             if index < lease.careful_until:
@@ -69,8 +68,8 @@ class DecodeStage(Stage[Reading]):
         return reading
 
     def handle(self, batch: list[Work[Reading]]) -> Outgoing:
-        for _, reading, letter in batch:
-            reading.outbox.committed(letter.envelope.committed)
+        for _, reading, letter, _ in batch:
+            reading.outbox.committed(letter.committed)
         return []
 
     def close(self, state: Reading) -> None:
@@ -97,8 +96,8 @@ class DecodeStage(Stage[Reading]):
     def _send_frames(self, lease: Lease, outbox: Outbox) -> str:
         """Returns why the source failed, or nothing if it ended well."""
         try:
-            for letter in frames_of(lease, self._redis, self._config, outbox.closed):
-                outbox.put(letter)
+            for letter, pixels in frames_of(lease, self._redis, self._config, outbox.closed):
+                outbox.put(letter, pixels)
         except (ClosedError, redis.RedisError):
             raise
         except (IrwatchError, OSError) as error:
@@ -111,7 +110,7 @@ class DecodeStage(Stage[Reading]):
 
 def frames_of(
     lease: Lease, client: Any, config: WorkerConfig, closed: threading.Event
-) -> Iterator[Letter]:
+) -> Iterator[tuple[Envelope, Pixels]]:
     """The camera's frames from its checkpoint on, numbered, timed and, if need be, paced."""
     spec = lease.spec
     snapshot = lease.checkpoint.snapshots.get("decode")
@@ -141,15 +140,13 @@ def frames_of(
         time_ns = start_ns + position.elapsed_ns
         if paced and closed.wait((time_ns + to_steady_ns - time.monotonic_ns()) / SECOND):
             raise ClosedError
-        frame = FrameInfo(index=index, time_ns=time_ns)
+        frame = FrameInfo(index=index, time_ns=time_ns, stamps_ns=[time.monotonic_ns()])
         frame.checkpoint.snapshots["decode"] = SourceState(
             position=position, start_ns=start_ns
         ).SerializeToString()
         if index < lease.skip_until:
             frame.failure = f"frame {index} crashes a worker, and was dropped"
-        letter = letter_for(lease, frame=frame)
-        letter.pixels = pixels
-        yield letter
+        yield letter_for(lease, frame=frame), pixels
 
 
 def _read_source(
@@ -165,11 +162,11 @@ def _read_source(
 
 
 def _read_feed(lease: Lease, client: Any, closed: threading.Event) -> Iterator[PushRequest]:
-    reader = StreamReader(client, feed_stream(lease), batch_size=4)
-    while not closed.is_set():
-        for fields in reader.exchange():
-            request = PushRequest.FromString(fields[b"request"])
-            if request.HasField("end"):
-                return
-            yield request
+    with contextlib.closing(Line(client)) as line:
+        reader = StreamReader(line, feed_stream(lease), batch_size=4)
+        while not closed.is_set():
+            for request in map(PushRequest.FromString, reader.exchange()):
+                if request.HasField("end"):
+                    return
+                yield request
     raise ClosedError

@@ -6,12 +6,13 @@ import numpy as np
 
 from irwatch.detect.detector import open_detector
 from irwatch.detect.memory import Memory, View
-from irwatch.nuc.field import ORDERS
 from irwatch.track.settings import TrackerSettings
 from irwatch.v1.streams_pb2 import Lease
 from workers.connection import connect
-from workers.loop import Outgoing, Stage, Work, WorkerConfig, is_sound_frame, mark_failed
+from workers.loop import Stage, Work, WorkerConfig, is_sound_frame, mark_failed
+from workers.payload import bias_of, put_detections
 from workers.shelf import Shelf
+from workers.transport import Outgoing
 
 # A batch is whatever is waiting, from any cameras, and never waits to fill. So a frame's delay is
 # bounded by these sizes. On a CPU a larger batch is no faster.
@@ -40,12 +41,10 @@ class DetectStage(Stage[Watching]):
 
     def handle(self, batch: list[Work[Watching]]) -> Outgoing:
         new = [
-            work
-            for work in batch
-            if is_sound_frame(work.letter) and not work.letter.envelope.frame.repeat
+            work for work in batch if is_sound_frame(work.letter) and not work.letter.frame.repeat
         ]
         self._detect([(work, _view_of(work)) for work in new])
-        return [(lease.inboxes["track"], letter) for lease, _, letter in batch]
+        return [(lease.inboxes["track"], letter) for lease, _, letter, _ in batch]
 
     def _detect(self, batch: list[tuple[Work[Watching], View]]) -> None:
         try:
@@ -62,18 +61,15 @@ class DetectStage(Stage[Watching]):
                     self._detect([each])
             return
         for (work, _), (found, picture) in zip(batch, sightings, strict=True):
-            _, camera, letter = work
-            frame, letter.data = letter.envelope.frame, b""
-            frame.boxes.extend(found.boxes.ravel().tolist())
-            frame.scores.extend(found.scores.tolist())
-            frame.classes.extend(found.class_probabilities.ravel().tolist())
+            camera, frame = work.state, work.letter.frame
+            put_detections(frame, found)
             if picture is not None:
                 camera.memory.keep(picture, work.number, (frame.offset_x, frame.offset_y))
                 camera.shelf.put(frame.index, camera.memory.save_newest())
 
 
 def _view_of(work: Work[Watching]) -> View:
-    frame = work.letter.envelope.frame
-    bias = np.array(frame.bias[:], np.float32).reshape(ORDERS, ORDERS) if frame.bias else None
+    frame = work.letter.frame
+    bias = bias_of(frame) if work.lease.detector_subtracts_bias else None
     offset = (frame.offset_x, frame.offset_y)
-    return work.state.memory.view(work.letter.pixels, work.number, offset, bias)
+    return work.state.memory.view(work.store.corrected(frame), work.number, offset, bias)

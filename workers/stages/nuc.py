@@ -8,8 +8,9 @@ from irwatch.nuc.methods import open_method
 from irwatch.nuc.sight import SightCheck
 from irwatch.v1.streams_pb2 import Lease
 from workers.connection import connect
-from workers.loop import Outgoing, Stage, Work, WorkerConfig, is_sound_frame, mark_failed
+from workers.loop import Stage, Work, WorkerConfig, is_sound_frame, mark_failed
 from workers.shelf import Shelf
+from workers.transport import Outgoing
 
 
 @dataclass
@@ -47,31 +48,27 @@ class NucStage(Stage[Correcting]):
                     mark_failed(work, "nuc", error)
                 else:
                     if memory:
-                        work.state.shelf.put(work.letter.envelope.frame.index, memory)
-        return [(lease.inboxes["detect"], letter) for lease, _, letter in batch]
+                        work.state.shelf.put(work.letter.frame.index, memory)
+        return [(lease.inboxes["detect"], letter) for lease, _, letter, _ in batch]
 
     def _correct(self, work: Work[Correcting]) -> bytes:
         """Returns the camera's memory, if it has changed."""
-        lease, camera, letter = work
-        frame = letter.envelope.frame
+        lease, camera, letter, store = work
+        frame = letter.frame
+        pixels = store.raw(frame)
         camera.nuc = camera.nuc or CameraNuc(
             open_method(camera.method),
             lease.checkpoint.snapshots.get("nuc", b""),
             *camera.shelf.take()[-1:],
         )
-        frame.repeat, frame.fault = camera.sight.check(
-            letter.pixels, frame.time_ns, camera.nuc.is_turning
-        )
+        frame.repeat, frame.fault = camera.sight.check(pixels, frame.time_ns, camera.nuc.is_turning)
         frame.checkpoint.snapshots["sight"] = camera.sight.snapshot()
-        if frame.repeat:
-            frame.checkpoint.snapshots["nuc"], letter.data = camera.nuc.snapshot(), b""
-            return b""
-        corrected = camera.nuc.process(
-            letter.pixels, work.number, not lease.detector_subtracts_bias
-        )
-        letter.pixels = corrected.pixels
-        frame.offset_x, frame.offset_y = corrected.offset
-        if corrected.bias is not None:
-            frame.bias.extend(corrected.bias.ravel().tolist())
+        is_key = False
+        if not frame.repeat:
+            corrected = camera.nuc.process(pixels, work.number, not lease.detector_subtracts_bias)
+            if corrected.pixels is not pixels:
+                store.put_corrected(frame, corrected.pixels)
+            (frame.offset_x, frame.offset_y), is_key = corrected.offset, corrected.is_key
+        frame.bias = camera.nuc.bias.tobytes()
         frame.checkpoint.snapshots["nuc"] = camera.nuc.snapshot()
-        return camera.nuc.memory() if corrected.is_key else b""
+        return camera.nuc.memory() if is_key else b""

@@ -8,8 +8,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
-from workers.transport import MAX_WINDOW, Letter
+from irwatch.types import Pixels
+from irwatch.v1.streams_pb2 import Envelope
+from workers.pixels import SLOTS, PixelStore
 
 MAX_WINDOW_BYTES = 2**25
 # A live frame that has waited this long gives way to a newer one.
@@ -25,32 +28,43 @@ class ClosedError(Exception):
     """The camera's lease has ended."""
 
 
+class _Waiting(NamedTuple):
+    since: float
+    letter: Envelope
+    pixels: Pixels
+
+
+class _InFlight(NamedTuple):
+    since: float
+    number: int
+    slot: int
+
+
 class Outbox:
     def __init__(
-        self, send: Callable[[list[Letter]], None], window: Callable[[int], int], live: bool
+        self, send: Callable[[list[Envelope]], None], window: Callable[[int], int], live: bool
     ) -> None:
         self.closed = threading.Event()
         self._send, self._window, self._live = send, window, live
         self._changed = threading.Condition()
-        self._waiting: deque[tuple[float, Letter]] = deque()
-        self._in_flight: deque[tuple[int, float]] = (
-            deque()
-        )  # Each one's index, and when it was sent.
+        self._store = PixelStore.create()
+        self._waiting: deque[_Waiting] = deque()
+        self._in_flight: deque[_InFlight] = deque()
         self._slowness = 0
         self._read_until = 0
         self._progress = time.monotonic()
 
-    def put(self, letter: Letter) -> None:
+    def put(self, letter: Envelope, pixels: Pixels) -> None:
         with self._changed:
             if not self._live:
                 self._wait_until_sent()
             if self.closed.is_set():
                 raise ClosedError
-            self._read_until = letter.envelope.frame.index + 1
-            self._waiting.append((time.monotonic(), letter))
+            self._read_until = letter.frame.index + 1
+            self._waiting.append(_Waiting(time.monotonic(), letter, pixels))
             self._send_what_fits()
 
-    def put_last(self, letter: Letter) -> None:
+    def put_last(self, letter: Envelope) -> None:
         with self._changed:
             self._wait_until_sent()
             if not self.closed.is_set():
@@ -59,8 +73,8 @@ class Outbox:
     def committed(self, until: int) -> None:
         with self._changed:
             self._progress = time.monotonic()
-            while self._in_flight and self._in_flight[0][0] < until:
-                slow = self._progress - self._in_flight.popleft()[1] > SLOW_SECONDS
+            while self._in_flight and self._in_flight[0].number < until:
+                slow = self._progress - self._in_flight.popleft().since > SLOW_SECONDS
                 self._slowness = min(max(0, self._slowness + (1 if slow else -1)), 2 * SLOW_FRAMES)
             self._send_what_fits()
             self._changed.notify()
@@ -81,23 +95,26 @@ class Outbox:
         waiting, now = self._waiting, time.monotonic()
         if not waiting:
             return
-        most = max(1, MAX_WINDOW_BYTES // len(waiting[-1][1].data))
+        most = max(1, MAX_WINDOW_BYTES // waiting[-1].pixels.nbytes)
         if self._live and self._slowness > SLOW_FRAMES:
             most = 1
-        while len(waiting) > 1 and (len(waiting) > most or now - waiting[0][0] > MAX_WAIT_SECONDS):
+        while len(waiting) > 1 and (
+            len(waiting) > most or now - waiting[0].since > MAX_WAIT_SECONDS
+        ):
             waiting.popleft()
         if not self._in_flight:
             self._progress = now
         letters = []
         while waiting:
-            letter = waiting[0][1]
-            if len(self._in_flight) >= min(
-                self._window(letter.envelope.frame.index), MAX_WINDOW, most
-            ):
+            _, letter, pixels = waiting[0]
+            if len(self._in_flight) >= min(self._window(letter.frame.index), SLOTS, most):
                 break
             waiting.popleft()
-            letter.envelope.frame.read_until = self._read_until
-            self._in_flight.append((letter.envelope.frame.index, now))
+            # The lowest, so that a camera that keeps up touches only the first slots' memory.
+            slot = min(set(range(SLOTS)) - {each.slot for each in self._in_flight})
+            self._store.put_raw(letter.frame, slot, pixels)
+            letter.frame.read_until = self._read_until
+            self._in_flight.append(_InFlight(now, letter.frame.index, slot))
             letters.append(letter)
         if letters:
             self._send(letters)

@@ -1,0 +1,25 @@
+"""Builds alerts' events."""
+
+import hashlib
+
+from irwatch.v1.alerts_pb2 import Alert, AlertEvent
+
+RAISED, ENDED = "raised", "ended"
+TARGET, CAMERA_DOWN, CAMERA_BLIND = "target", "camera_down", "camera_blind"
+
+
+def raised(alert: Alert, time_ns: int, *identity: object) -> AlertEvent:
+    """The same `identity` gives the same ID, so a result that is read twice alerts once."""
+    alert.alert_id = hashlib.sha256(repr(identity).encode()).hexdigest()[:20]
+    alert.start_time.FromNanoseconds(time_ns)
+    return _event(RAISED, alert)
+
+
+def ended(alert: Alert, time_ns: int) -> AlertEvent:
+    event = _event(ENDED, alert)
+    event.alert.end_time.FromNanoseconds(max(time_ns, alert.start_time.ToNanoseconds()))
+    return event
+
+
+def _event(name: str, alert: Alert) -> AlertEvent:
+    return AlertEvent(event_id=f"{alert.alert_id}-{name}", event=name, alert=alert)

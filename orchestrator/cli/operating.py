@@ -1,0 +1,111 @@
+"""Commands for cameras' poses and zones, and for alerts."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from irwatch import defaults
+from irwatch.client import Pose, TimeRange
+from irwatch.errors import BadInputError, NotFoundError
+from irwatch.results import as_json, format_time
+from orchestrator.cli.options import CaFile, Cameras, Json, Server, TokenFile, read_setup_file
+from orchestrator.cli.output import print_json, print_records
+from orchestrator.cli.remote import CameraId, Since, camera_app, check_cameras, connect, parse_time
+
+app = Typer()
+
+Degrees = Annotated[float | None, Option(help="Degrees.")]
+
+
+@camera_app.command()
+def pose(
+    camera_id: CameraId,
+    heading: Annotated[float | None, Option(help="Degrees clockwise from true north.")] = None,
+    tilt: Annotated[float | None, Option(help="Degrees above the horizon.")] = None,
+    roll: Annotated[float | None, Option(help="Degrees clockwise, seen from behind.")] = None,
+    horizontal_fov: Annotated[
+        float | None, Option("--horizontal-fov", "--fov", help="Degrees across the picture.")
+    ] = None,
+    vertical_fov: Annotated[float | None, Option(help="If its pixels are not square.")] = None,
+    pointing_error: Annotated[float | None, Option(help="Degrees.", show_default="0.5")] = None,
+    latitude: Degrees = None,
+    longitude: Degrees = None,
+    altitude: Annotated[float | None, Option(help="Metres above sea level.")] = None,
+    clear: Annotated[bool, Option("--clear", help="Forget what is not given here.")] = False,
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """Show or change where a camera is and looks, which gives its detections bearings."""
+    given = {
+        k: v for k, v in locals().items() if k in Pose.DESCRIPTOR.fields_by_name and v is not None
+    }
+    with connect(server, token_file, ca_file) as client:
+        camera = next((each for each in client.cameras() if each.camera_id == camera_id), None)
+        if camera is None:
+            raise NotFoundError(f"no camera {camera_id!r}")
+        if given or clear:
+            new = Pose() if clear else camera.setup.pose
+            for name, value in given.items():
+                setattr(new, name, value)
+            camera = client.set_pose(camera_id, new if given else None)
+    poses = [as_json(camera.setup.pose)] if camera.setup.HasField("pose") else []
+    print_records(poses, json, "It has no pose.")
+
+
+@camera_app.command()
+def zones(
+    camera_id: CameraId,
+    file: Annotated[Path, Argument(help="YAML with `zones` and `rules`.")],
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+) -> None:
+    """Replace a camera's zones and rules, and its pose if the file has one."""
+    setup = read_setup_file(file)
+    assert setup is not None
+    with connect(server, token_file, ca_file) as client:
+        client.set_zones(camera_id, setup.zones, setup.rules)
+        if setup.HasField("pose"):
+            client.set_pose(camera_id, setup.pose)
+
+
+@app.command()
+def alerts(
+    cameras: Cameras = None,
+    active: Annotated[bool, Option("--active", help="Only those that have not ended.")] = False,
+    since: Since = None,
+    until: Since = None,
+    follow: Annotated[bool, Option("--follow", help="Print starts and ends as they come.")] = False,
+    cursor: Annotated[str, Option(help="Follow on after the JSON line with this cursor.")] = "",
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """Print the stored alerts, newest first, or follow them."""
+    during = TimeRange(start=parse_time(since), end=parse_time(until))
+    if (follow or cursor) and (since or until):
+        raise BadInputError("--follow takes no --since or --until")
+    with connect(server, token_file, ca_file) as client:
+        check_cameras(client, cameras)
+        if not (follow or cursor):
+            records = map(as_json, client.alerts(cameras or (), during, active))
+            columns = ("alert_id", "start_time", "end_time", "summary")
+            print_records(
+                records if json else ({key: each.get(key) for key in columns} for each in records),
+                json,
+                "No alerts.",
+            )
+            return
+        for response in client.subscribe_alerts(cameras or (), cursor):
+            event, alert = response.event, response.event.alert
+            if event.event and json:
+                print_json(as_json(event) | {"cursor": response.cursor})
+            elif event.event:
+                time = format_time(
+                    alert.end_time if alert.HasField("end_time") else alert.start_time
+                )
+                print(f"{time}  {event.event:<6}  {alert.summary}", flush=True)
