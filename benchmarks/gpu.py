@@ -52,7 +52,7 @@ def as_video(detector: TorchDetector, stills: list[View]) -> list[View]:
 def disagreement(ours: list[Sighting], theirs: list[Sighting]) -> tuple[float, float, int]:
     """The largest differences in a box and in a score, and the number of detections compared."""
     errors = [(0.0, 0.0)]
-    for (found, _), (other, _) in zip([*ours, *theirs], [*theirs, *ours], strict=True):
+    for (found, *_), (other, *_) in zip([*ours, *theirs], [*theirs, *ours], strict=True):
         for box, score in zip(found.boxes, found.scores, strict=True):
             if score >= SURE:
                 gaps = np.abs(other.boxes - box).max(axis=1)

@@ -11,7 +11,8 @@ import numpy as np
 from irwatch import defaults
 from irwatch.defaults import Device
 from irwatch.detect.detector import Detector, open_detector
-from irwatch.detect.memory import Memory, View
+from irwatch.detect.lookout import Lookout, Moment
+from irwatch.detect.memory import View
 from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
 from irwatch.nuc.sight import Sight, SightCheck
@@ -41,7 +42,9 @@ class Pipeline:
         nuc: str = defaults.NUC,
         device: Device = Device.CPU,
         threads: int = 0,
+        sweep_seconds: float = defaults.SWEEP_SECONDS,
     ) -> None:
+        self._sweep_seconds = sweep_seconds
         self._nuc = open_method(nuc)
         self._detector: Detector = open_detector(model, device, threads)
         self._lock = threading.Lock()
@@ -72,20 +75,18 @@ class Pipeline:
 
     def watch(self, pictures: Iterable[Picture]) -> Iterator[Watched]:
         """What a tracker is given for each frame of a camera."""
-        check, nuc, memory = SightCheck(), CameraNuc(self._nuc), Memory()
+        check, nuc, lookout = SightCheck(), CameraNuc(self._nuc), Lookout(self._sweep_seconds)
         for index, (position, pixels) in enumerate(pictures):
             sight = check.check(pixels, position.elapsed_ns, nuc.is_turning)
             found, offset = Detections(), (0.0, 0.0)
             if not sight.repeat:
                 frame = nuc.process(pixels, index, with_bias=not self._detector.subtracts_bias)
-                view, offset = (
-                    memory.view(frame.pixels, index, frame.offset, frame.bias),
-                    frame.offset,
-                )
+                at = Moment(index, position.elapsed_ns, frame.offset)
+                view = lookout.view(frame.pixels, at, frame.bias)
                 with self._lock:
-                    [(found, picture)] = self._detector.detect([view], TrackerSettings.min_score)
-                if picture is not None:
-                    memory.keep(picture, index, offset)
+                    [sighting] = self._detector.detect([view], TrackerSettings.min_score)
+                lookout.note(sighting, at)
+                found, offset = sighting.detections, frame.offset
             yield Watched(position.elapsed_ns, sight, offset, pixels.shape, found)
 
     def track(

@@ -1,11 +1,13 @@
 """Reads the durable stream of results."""
 
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from irwatch.errors import BadInputError
+from irwatch.v1.service_pb2 import SubscribeResponse
 from irwatch.v1.streams_pb2 import Thumbnails
 from irwatch.v1.types_pb2 import CameraEvent, FrameResult
 from workers.connection import BLOCK_MS
@@ -42,6 +44,17 @@ class Entry:
     message: FrameResult | CameraEvent
     ends_source: bool  # A repeat of the camera's last event, for the Push call that fed it.
     thumbnails: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by track ID.
+
+    @functools.cached_property
+    def response(self) -> SubscribeResponse:
+        """Made once, however many subscribers get it."""
+        if isinstance(self.message, FrameResult):
+            return SubscribeResponse(cursor=str(self.cursor), result=self.message)
+        return SubscribeResponse(cursor=str(self.cursor), camera=self.message)
+
+    @functools.cached_property
+    def size(self) -> int:
+        return self.response.ByteSize()
 
 
 def read_after(client: Any, cursor: Cursor, wait: bool) -> list[Entry]:

@@ -61,6 +61,7 @@ class Settings(Section):
     model: str = defaults.MODEL
     nuc: str = defaults.NUC
     device: defaults.Device = defaults.Device.AUTO
+    sweep_seconds: float = Field(default=defaults.SWEEP_SECONDS, ge=0, le=1)
     gpu_share: float = Field(default=0.45, gt=0, le=1)
     nvdec: bool = False
     retention: Retention = Retention()

@@ -29,6 +29,7 @@ class WorkerConfig:
     media_dir: Path
     device: Device
     nvdec: bool
+    sweep_seconds: float
 
 
 class Work(NamedTuple, Generic[StateT]):

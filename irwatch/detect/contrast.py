@@ -47,10 +47,11 @@ def detail_of(pixels: Pixels) -> NDArray[np.int16]:
 
 def clutter_level(detail: NDArray[np.int16]) -> float:
     """The mean size of the detail, with outliers such as stuck pixels capped. At least 1."""
-    sample = np.abs(detail[::CLUTTER_STEP, ::CLUTTER_STEP].astype(np.int32)).ravel()
+    sample = np.abs(detail[::CLUTTER_STEP, ::CLUTTER_STEP], dtype=np.int32).ravel()
     rank = len(sample) * CLUTTER_PERCENTILE // 100
-    cap = np.partition(sample, rank)[rank]
-    return max(1.0, float(np.minimum(sample, cap).mean()))
+    sample.partition(rank)
+    sample[rank:] = sample[rank]
+    return max(1.0, int(sample.sum()) / len(sample))
 
 
 def _compand(relative: Floats) -> NDArray[np.uint8]:

@@ -1,6 +1,6 @@
 """What a detector remembers of one camera, in order to see what has moved. Needs only numpy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,6 +16,15 @@ RUN = 8
 MAX_AGE = 4
 
 
+class Lead(NamedTuple):
+    """Where a target may be, by its centre."""
+
+    x: float
+    y: float
+    size: float
+    is_sure: bool
+
+
 @dataclass(frozen=True)
 class View:
     """What a detector is given for one frame. A still is only its pixels."""
@@ -25,12 +34,16 @@ class View:
     shift: tuple[int, int] = (0, 0)  # How far the scene has slid since then.
     keep: bool = False
     bias: Floats | None = None  # The weights of a field that is still to be subtracted.
+    leads: Sequence[Lead] | None = (
+        None  # If given, the detector may keep to these and to what is new.
+    )
 
 
 class Sighting(NamedTuple):
     detections: Detections
     # If the view asked for it and the detector uses time: an array, on the detector's device.
     picture: Any = None
+    swept: bool = True  # The whole frame was searched.
 
 
 class _Kept(NamedTuple):
@@ -46,14 +59,21 @@ class Memory:
             self._kept[int(arrays["run"][0])] = _Kept(arrays["picture"], (x, y))
         self._run = max(self._kept, default=-1)
 
-    def view(self, pixels: Pixels, index: int, offset: Offset, bias: Floats | None = None) -> View:
+    def view(
+        self,
+        pixels: Pixels,
+        index: int,
+        offset: Offset,
+        bias: Floats | None,
+        leads: Sequence[Lead] | None,
+    ) -> View:
         run = index // RUN
         keep, self._run = run != self._run, run
         for age in range(1, MAX_AGE + 1):
             kept = self._kept.get(run - age)
             if kept and tuple(kept.picture.shape) == pixels.shape:
                 shift = (round(offset[0] - kept.offset[0]), round(offset[1] - kept.offset[1]))
-                return View(pixels, kept.picture, shift, keep, bias)
+                return View(pixels, kept.picture, shift, keep, bias, leads)
         return View(pixels, keep=keep, bias=bias)
 
     def keep(self, picture: Any, index: int, offset: Offset) -> None:

@@ -8,17 +8,19 @@ import numpy as np
 import openvino
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.layout import Grey, pair_up, to_cells
+from irwatch.detect.layout import STRIDE, Grey, pair_up, to_cells
+from irwatch.detect.leads import has_lost
 from irwatch.detect.memory import Sighting, View
-from irwatch.detect.peaks import distinct_boxes
-from irwatch.detect.verify import close_ups, judge, shortlist
+from irwatch.detect.peaks import distinct_boxes, local_peaks
+from irwatch.detect.verify import WEAK_IN_STILLS, WEAK_IN_VIDEO, close_ups, judge, shortlist
+from irwatch.detect.windows import plan_windows
 from irwatch.errors import BadInputError
 from irwatch.models.store import checksum, export_of
-from irwatch.types import Floats
+from irwatch.types import Detections, Floats
 
 CHECKSUM_KEY = "irwatch_weights_sha256"
 # Fixed shapes run fastest, so a network is compiled for each input size and this many are kept.
-COMPILED_SIZES = 16
+COMPILED_SIZES = 18
 
 
 class OpenVinoDetector:
@@ -36,16 +38,29 @@ class OpenVinoDetector:
     def _detect_one(self, view: View, min_score: float) -> Sighting:
         picture = local_contrast(view.pixels)
         pair = pair_up(picture, view.earlier, view.shift)
-        maps = self._propose(to_cells(pair)[None])[0]
-        found = shortlist(maps, picture.shape, view.earlier is None)
-        if len(found):
-            values = np.vstack([self._verify(each[None]).copy() for each in close_ups(pair, found)])
-            logits = np.log(found.scores / np.maximum(1 - found.scores, 1e-6))
-            centres, sizes, logits, classes = (
-                each[None] for each in judge(found.centres, found.boxes[:, 2:], logits, values)
-            )
-            [found] = distinct_boxes(centres, sizes, logits, picture.shape, min_score, classes)
-        return Sighting(found, picture if view.keep else None)
+        least, weak = WEAK_IN_STILLS if view.earlier is None else WEAK_IN_VIDEO
+        kept = picture if view.keep else None
+        if view.leads is not None and (windows := plan_windows(pair, view.leads)):
+            maps = self._propose.each([to_cells(each) for each in windows.cut(pair)])
+            candidates = shortlist(windows.peaks(maps, least), picture.shape, weak)
+            found = self._verified(pair, candidates, picture.shape, min_score)
+            if not has_lost(view.leads, found):
+                return Sighting(found, kept, swept=False)
+        peaks = local_peaks(self._propose(to_cells(pair)), STRIDE, least)
+        candidates = shortlist(peaks, picture.shape, weak)
+        return Sighting(self._verified(pair, candidates, picture.shape, min_score), kept)
+
+    def _verified(
+        self, pair: Grey, found: Detections, shape: tuple[int, ...], min_score: float
+    ) -> Detections:
+        if not len(found):
+            return found
+        values = self._verify.each(close_ups(pair, found))
+        logits = np.log(found.scores / np.maximum(1 - found.scores, 1e-6))
+        centres, sizes, logits, classes = (
+            each[None] for each in judge(found.centres, found.boxes[:, 2:], logits, values)
+        )
+        return distinct_boxes(centres, sizes, logits, shape, min_score, classes)[0]
 
 
 class _Network:
@@ -68,15 +83,19 @@ class _Network:
         }
         self._request_for = functools.lru_cache(COMPILED_SIZES)(self._compile)
 
-    def __call__(self, inputs: Grey) -> Floats:
+    def __call__(self, one: Grey) -> Floats:
         """The output is overwritten by the next call."""
-        request = self._request_for(inputs.shape)
-        request.set_input_tensor(openvino.Tensor(inputs, shared_memory=True))
+        request, inputs, outputs = self._request_for(one.shape)
+        inputs[:] = one
         request.infer(share_outputs=True)
-        output: Floats = request.get_output_tensor().data
-        return output
+        return outputs
 
-    def _compile(self, shape: tuple[int, ...]) -> openvino.InferRequest:
+    def each(self, batch: Sequence[Grey] | Grey) -> Floats:
+        """A batch is no faster than its items, and would be one more shape to compile."""
+        return np.array([self(one).copy() for one in batch])
+
+    def _compile(self, shape: tuple[int, ...]) -> tuple[openvino.InferRequest, Grey, Floats]:
         model = self._model.clone()
-        model.reshape(list(shape))
-        return self._core.compile_model(model, "CPU", self._config).create_infer_request()
+        model.reshape([1, *shape])
+        request = self._core.compile_model(model, "CPU", self._config).create_infer_request()
+        return request, request.get_input_tensor().data[0], request.get_output_tensor().data[0]

@@ -22,21 +22,30 @@ def logit(score: float) -> float:
     return math.log(score / (1 - score))
 
 
-def local_peaks(maps: Floats, stride: int, min_score: float) -> Floats:
-    """(logit, centre x, centre y, width, height) in pixels, best first, from a picture's maps."""
-    logits = np.ascontiguousarray(maps[..., 0])
-    rows, columns = np.divmod(np.flatnonzero(logits >= logit(min_score)), maps.shape[1])
-    around = logits[
-        np.minimum(np.maximum(rows + _DY, 0), maps.shape[0] - 1),
-        np.minimum(np.maximum(columns + _DX, 0), maps.shape[1] - 1),
-    ]
-    is_peak = around[4] == around.max(axis=0)
-    rows, columns = rows[is_peak], columns[is_peak]
-    peaks = maps[rows, columns]
-    peaks[:, 1] += columns + 0.5
-    peaks[:, 2] += rows + 0.5
+def local_peaks(
+    maps: Floats, stride: int, min_score: float, corners: Floats | None = None
+) -> Floats:
+    """(logit, centre x, centre y, width, height) in pixels, best first, from a picture's maps.
+
+    With `corners`, the maps are those of windows that start there.
+    """
+    height, width = maps.shape[-3:-1]
+    # A rim around each spares the neighbours a test for the edge.
+    logits = np.full(
+        (maps.size // (height * width * 5), height + 2, width + 2), -np.inf, np.float32
+    )
+    logits[:, 1:-1, 1:-1] = maps[..., 0]
+    flat = logits.ravel()
+    places = (flat >= logit(min_score)).nonzero()[0]
+    around = flat[places + (_DY * (width + 2) + _DX)]
+    windows, rows, columns = np.unravel_index(places[around[4] == around.max(axis=0)], logits.shape)
+    peaks = maps.reshape(-1, height, width, 5)[windows, rows - 1, columns - 1]
+    peaks[:, 1] += columns - 0.5
+    peaks[:, 2] += rows - 0.5
     peaks[:, 3:] = np.exp(np.minimum(peaks[:, 3:], 6))
     peaks[:, 1:] *= stride
+    if corners is not None:
+        peaks[:, 1:3] += corners[windows]
     return peaks[(-peaks[:, 0]).argsort(kind="stable")[:MAX_PEAKS]]
 
 
@@ -56,29 +65,27 @@ def distinct_boxes(
 
     A candidate is dropped if its centre lies in a better one's box: IoU fails for tiny boxes.
     """
-    starts = np.maximum(centres - sizes / 2, 0)
-    inside = np.minimum(centres + sizes / 2, (shape[1], shape[0])) - starts
+    order = np.arange(len(logits))[:, None], (-logits).argsort(kind="stable")
+    centres, halves, logits = centres[order], sizes[order] / 2, logits[order]
+    starts = np.maximum(centres - halves, 0)
+    inside = np.minimum(centres + halves, (shape[1], shape[0])) - starts
     # A box with no area lies wholly in the padding.
-    left = np.where((logits >= logit(min_score)) & (inside.min(axis=2) > 0), logits, -np.inf)
-    reach, pictures = np.maximum(sizes / 2, MIN_SEPARATION), np.arange(len(logits))
-    kept: list[NDArray[np.intp]] = []
-    counts = np.zeros(len(logits), np.intp)
-    while len(kept) < MAX_DETECTIONS and (unfinished := (left > -np.inf).any(axis=1)).any():
-        kept.append(left.argmax(axis=1))
-        counts += unfinished
-        near = (
-            np.abs(centres - centres[pictures, kept[-1], None]) <= reach[pictures, kept[-1], None]
+    kept = (logits >= logit(min_score)) & (inside[..., 0] > 0) & (inside[..., 1] > 0)
+    x, y, reach = centres[..., 0], centres[..., 1], np.maximum(halves, MIN_SEPARATION)
+    near = (np.abs(x[:, None] - x[..., None]) <= reach[..., :1]) & (
+        np.abs(y[:, None] - y[..., None]) <= reach[..., 1:]
+    )
+    clashes = (near & kept[:, None] & kept[..., None]).nonzero()
+    for picture, better, worse in zip(*(each.tolist() for each in clashes), strict=True):
+        if better < worse and kept[picture, better]:
+            kept[picture, worse] = False
+    boxes = np.concatenate([starts, inside], axis=2, dtype=np.float32)
+    scores = (1 / (1 + np.exp(-logits))).astype(np.float32)
+    classes = None if classes is None else classes[order]
+    found = []
+    for n, each in enumerate(kept):
+        rows = n, each.nonzero()[0][:MAX_DETECTIONS]
+        found.append(
+            Detections(boxes[rows], scores[rows], None if classes is None else classes[rows])
         )
-        left[near[..., 0] & near[..., 1]] = -np.inf
-    if not kept:
-        return [Detections()] * len(logits)
-    best = pictures[:, None], np.array(kept).T
-    boxes = np.concatenate([starts[best], inside[best]], axis=2, dtype=np.float32)
-    scores = (1 / (1 + np.exp(-logits[best]))).astype(np.float32)
-    classes = None if classes is None else classes[best]
-    return [
-        Detections(
-            boxes[n, :count], scores[n, :count], None if classes is None else classes[n, :count]
-        )
-        for n, count in enumerate(counts.tolist())
-    ]
+    return found

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irwatch.detect.layout import BORDER, CLOSE_UP, CLOSE_UP_TARGET, STRIDE, Grey
-from irwatch.detect.peaks import Array, boxes_at, local_peaks, logit
+from irwatch.detect.peaks import Array, boxes_at, logit
 from irwatch.types import Detections, Floats
 
 Integers = NDArray[np.intp]
@@ -27,9 +27,7 @@ class Verdicts(NamedTuple):
     classes: Floats
 
 
-def shortlist(maps: Floats, shape: tuple[int, ...], is_still: bool) -> Detections:
-    least, weak = WEAK_IN_STILLS if is_still else WEAK_IN_VIDEO
-    peaks = local_peaks(maps, STRIDE, least)
+def shortlist(peaks: Floats, shape: tuple[int, ...], weak: int) -> Detections:
     # Two peaks may be one target, so some spare ones go in.
     peaks = peaks[: np.count_nonzero(peaks[:, 0] >= logit(STRONG_SCORE)) + 2 * weak]
     found = boxes_at(peaks, shape)

@@ -7,13 +7,15 @@ from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
 from irwatch.nuc.methods import Method
-from irwatch.nuc.motion import Reference, texture_of, thumbnail_of
+from irwatch.nuc.motion import AGREEMENT, Reference, texture_of, thumbnail_of
 from irwatch.types import Floats, Offset, Pixels
 from irwatch.v1.state_pb2 import MotionState
 
 # The first frame of each run of this many is a key frame. It is a prime, so that a pixel that
 # blinks regularly is caught in both of its states.
 RUN = 7
+# A frame that is no farther from the key frame than this many times the noise is not measured.
+REST_MARGIN = 1.05
 
 
 class Corrected(NamedTuple):
@@ -73,7 +75,7 @@ class CameraNuc:
             None if with_bias else corrector.weights,
         )
         texture = texture_of(thumbnail_of(corrected))
-        followed = self._follow(texture, np.divide(pixels.shape, texture.shape)[::-1])
+        followed = (not is_key and self._is_at_rest(texture)) or self._follow(texture, pixels.shape)
         offset = (self._motion.x, self._motion.y)
         if is_key:
             if not followed:  # No pan reaches across the gap.
@@ -88,12 +90,24 @@ class CameraNuc:
         self._layout, self._run, self._keys = layout, -1, 0
         self._key, self._key_offset = Reference(np.empty(0, np.uint8)), np.zeros(2)
 
-    def _follow(self, texture: NDArray[np.uint8], scale: Floats) -> bool:
+    def _follow(self, texture: NDArray[np.uint8], shape: tuple[int, ...]) -> bool:
         """Measures from the last key frame, so that errors add up only from key to key."""
-        motion, shift = self._motion, None
+        motion, shift, scale = self._motion, None, np.divide(shape, texture.shape)[::-1]
         if self._key.texture.size:
             expected = (motion.x + motion.step_x, motion.y + motion.step_y) - self._key_offset
             shift = self._key.shift_of(texture, tuple(expected / scale))
         x, y = (motion.x, motion.y) if shift is None else self._key_offset + shift * scale
         self._motion = MotionState(x=x, y=y, step_x=x - motion.x, step_y=y - motion.y)
+        if shift is not None and max(map(abs, shift)) < AGREEMENT:
+            self._motion.rest_distance = self._key.distance_to(texture)
         return shift is not None
+
+    def _is_at_rest(self, texture: NDArray[np.uint8]) -> bool:
+        """Most cameras stand still, and then a frame differs from the key frame only by noise."""
+        motion = self._motion
+        if not motion.rest_distance or not self._key.texture.size:
+            return False
+        if self._key.distance_to(texture) > REST_MARGIN * motion.rest_distance:
+            return False
+        motion.step_x = motion.step_y = 0
+        return True

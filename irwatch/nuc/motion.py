@@ -50,6 +50,9 @@ class Reference:
         corners = cv2.goodFeaturesToTrack(self.texture, CORNERS, 0.02, CORNER_SPACING)
         return None if corners is None or len(corners) < MIN_CORNERS else cast(Floats, corners)
 
+    def distance_to(self, later: NDArray[np.uint8]) -> float:
+        return cv2.norm(self.texture, later, cv2.NORM_L2)
+
     def shift_of(self, later: NDArray[np.uint8], guess: Offset = (0, 0)) -> Offset | None:
         """In the texture's pixels. None where the scene has too little to follow."""
         if cv2.norm(self.texture, later, cv2.NORM_L1) < REST_LEVEL * later.size:

@@ -1,10 +1,10 @@
 """Tells a picture of nothing from a picture of a clear sky."""
 
-import zlib
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+import xxhash
 
 from irwatch.nuc.bias import GRID
 from irwatch.nuc.motion import thumbnail_of
@@ -18,7 +18,9 @@ MAX_REPEATS, FROZEN_NS, SHUTTER_NS = 2, int(0.4 * SECOND), 4 * SECOND
 QUIET_FROZEN_NS, LIVELY_MEAN_CHANGE, LIVELY_MEMORY = 12 * SECOND, 0.2, 25
 SATURATED_SHARE = 0.9
 # The lens counts as covered when the detail falls to this share of what the camera used to see.
-COVERED_SHARE, DETAIL_MEMORY = 0.12, 100
+COVERED_SHARE, DETAIL_MEMORY = 0.12, 50
+# A picture is examined anew after this many, or once it has changed by this share of its spread.
+EXAMINE_FRAMES, LEEWAY_SHARE = 6, 0.15
 # Compression changes a repeated picture by up to these counts, and this share of a real change.
 CODEC_COUNTS, CODEC_SHARE = 10, 0.2
 
@@ -56,19 +58,27 @@ class SightCheck:
             if state.frozen and largest <= CODEC_COUNTS:  # It was quiet after all.
                 state.liveliness = 0
         state.repeats, state.frozen, state.changed_ns = 0, False, time_ns
-        state.fault = self._fault(pixels, turning)
+        state.leeway -= mean
+        state.unexamined += 1
+        if state.fault or state.leeway <= 0 or state.unexamined >= EXAMINE_FRAMES:
+            state.leeway = state.unexamined = 0
+            state.fault = self._fault(pixels, turning)
         return Sight(False, state.fault)
 
     def _change_to(self, pixels: Pixels) -> tuple[float, float]:
         """The largest and the mean, since the last picture. Infinite if that is not at hand."""
-        state, checksum = self._state, zlib.crc32(np.ascontiguousarray(pixels).data)
+        state = self._state
+        checksum = xxhash.xxh3_64_intdigest(np.ascontiguousarray(pixels).data) % 2**32
         is_same = state.HasField("checksum") and checksum == state.checksum
-        last, self._last, state.checksum = self._last, pixels.copy(), checksum
-        if is_same:
-            return 0, 0
+        last, state.checksum = self._last, checksum
         if last is None or (last.shape, last.itemsize) != (pixels.shape, pixels.itemsize):
-            return np.inf, np.inf
-        return cv2.norm(last, pixels, cv2.NORM_INF), cv2.norm(last, pixels, cv2.NORM_L1) / last.size
+            self._last = pixels.copy()
+            return (0, 0) if is_same else (np.inf, np.inf)
+        # The copy of the last picture first takes the differences, and then this picture.
+        changes = cv2.absdiff(last, pixels, last)
+        largest, mean = float(changes.max()), cv2.sumElems(changes)[0] / last.size
+        last[:] = pixels
+        return largest, mean
 
     def _tolerance(self, time_ns: int) -> float:
         state = self._state
@@ -91,7 +101,8 @@ class SightCheck:
         steps = np.sort(cv2.absdiff(sample, pixels[::16, 1::16]), axis=None)
         sigma = 1.1 * float(steps[: len(steps) * 9 // 10].mean())
         noise = sigma / (pixels.size / small.size) ** 0.5  # What is left of it in a cell.
-        if _rank(small, 0.9) - _rank(small, 0.1) < max(0.8, 4 * noise):
+        spread = _rank(small, 0.9) - _rank(small, 0.1)
+        if spread < max(0.8, 4 * noise):
             return "the picture is only noise, as from a covered lens"
         detail = _rank(
             np.abs(small - cv2.blur(small, (3, 3), borderType=cv2.BORDER_REPLICATE)), 0.9
@@ -102,6 +113,7 @@ class SightCheck:
             state.detail = detail
         if detail < COVERED_SHARE * state.detail and state.detail > max(0.5, 3 * noise):
             return "the scene has vanished, as behind a cover or in fog"
+        state.leeway = LEEWAY_SHARE * spread
         state.detail += (detail - state.detail) / DETAIL_MEMORY
         return ""
 

@@ -1,6 +1,7 @@
 """Takes the grey picture out of a decoded video frame."""
 
-from typing import cast
+import functools
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
@@ -9,6 +10,28 @@ from irwatch.limits import check_frame_size
 from irwatch.sources.palettes import intensity, is_coloured, palette_of
 from irwatch.sources.profiles import INFIRAY
 from irwatch.types import Pixels
+
+_FROM_GREY = np.abs(np.arange(256) - 128).astype(np.uint8)
+
+
+class _Layout(NamedTuple):
+    is_deep: bool
+    has_colour: bool
+    has_luma_plane: bool
+    has_chroma_planes: bool
+
+
+@functools.cache
+def _layout_of(name: str) -> _Layout:
+    format = av.VideoFormat(name)
+    first, *others = format.components
+    own_plane = first.is_luma and all(other.plane != first.plane for other in others)
+    return _Layout(
+        first.bits > 8,
+        first.bits <= 8 and (len(others) >= 2 or format.has_palette),
+        own_plane and not format.has_palette and 8 <= first.bits <= 16,
+        format.is_planar and not format.is_rgb and not format.has_palette,
+    )
 
 
 def pixels_of(frame: av.VideoFrame) -> Pixels:
@@ -24,32 +47,31 @@ def pixels_of(frame: av.VideoFrame) -> Pixels:
 
 
 def _may_be_coloured(frame: av.VideoFrame) -> bool:
-    layout = frame.format
-    if layout.components[0].bits > 8 or (len(layout.components) < 3 and not layout.has_palette):
-        return False
-    if layout.is_rgb or layout.has_palette or not layout.is_planar:
-        return True
+    layout = _layout_of(frame.format.name)
+    if not layout.has_colour or not layout.has_chroma_planes:
+        return layout.has_colour
     # A glance at the chroma spares grey video a conversion.
-    chroma = [
-        np.frombuffer(cast(bytes, p), np.uint8).reshape(p.height, -1)[::16, : p.width : 16]
-        for p in frame.planes[1:3]
-    ]
-    return is_coloured(np.abs(np.array(chroma, np.int16) - 128).max(axis=0))
+    chroma = (_rows(plane, "u1")[::16, : plane.width : 16] for plane in frame.planes[1:3])
+    return is_coloured(functools.reduce(np.maximum, map(_FROM_GREY.take, chroma)))
 
 
 def _luma(frame: av.VideoFrame) -> Pixels:
     """The brightness plane, bit for bit: converting YUV to grey would rescale it."""
-    layout = frame.format
-    if layout.name == "yuyv422":  # As most USB cameras send it: every other byte.
+    if frame.format.name == "yuyv422":  # As most USB cameras send it: every other byte.
         return _plane(frame, "<u2").astype(np.uint8)
-    first, *others = layout.components
-    deep = first.bits > 8
-    own_plane = first.is_luma and all(other.plane != first.plane for other in others)
-    if not own_plane or layout.has_palette or not 8 <= first.bits <= 16:
-        frame = frame.reformat(format="gray16le" if deep else "gray")
-    return _plane(frame, (">u2" if frame.format.is_big_endian else "<u2") if deep else "u1")
+    layout = _layout_of(frame.format.name)
+    if not layout.has_luma_plane:
+        frame = frame.reformat(format="gray16le" if layout.is_deep else "gray")
+    return _plane(
+        frame, (">u2" if frame.format.is_big_endian else "<u2") if layout.is_deep else "u1"
+    )
 
 
 def _plane(frame: av.VideoFrame, kind: str) -> Pixels:
-    rows = np.frombuffer(cast(bytes, frame.planes[0]), kind).reshape(frame.height, -1)
+    rows = _rows(frame.planes[0], kind)
     return np.ascontiguousarray(rows[:, : frame.width], np.dtype(kind).newbyteorder("="))
+
+
+def _rows(plane: av.video.plane.VideoPlane, kind: str) -> Pixels:
+    rows: Pixels = np.frombuffer(cast(bytes, plane), kind).reshape(plane.height, -1)
+    return rows

@@ -22,6 +22,7 @@ from irwatch.v1.state_pb2 import Position
 
 log = logging.getLogger(__name__)
 
+NANOSECOND = Fraction(1, SECOND)
 SEEK_MARGIN_NS = 10 * SECOND
 NVDEC_CODECS = ("h264", "hevc")
 VIDEO_SUFFIXES = frozenset(
@@ -130,12 +131,14 @@ def is_rotated(path: Path) -> bool:
 
 
 def packets_of(container: av.container.InputContainer, stream: av.VideoStream) -> Iterator[Packet]:
-    tick = (stream.time_base or 0) * SECOND
+    ticks, seconds = ((stream.time_base or 0) * SECOND).as_integer_ratio()
     for packet in container.demux(stream):
         if packet.size:
-            packet.pts = None if packet.pts is None else round(packet.pts * tick)
+            packet.pts = (
+                None if packet.pts is None else (2 * packet.pts * ticks + seconds) // (2 * seconds)
+            )
             packet.dts = None
-            packet.time_base = Fraction(1, SECOND)
+            packet.time_base = NANOSECOND
             yield packet
 
 

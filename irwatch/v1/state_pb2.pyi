@@ -94,12 +94,15 @@ class MotionState(_message.Message):
     Y_FIELD_NUMBER: _builtins.int
     STEP_X_FIELD_NUMBER: _builtins.int
     STEP_Y_FIELD_NUMBER: _builtins.int
+    REST_DISTANCE_FIELD_NUMBER: _builtins.int
     x: _builtins.float
     """How far the scene has slid since the first frame."""
     y: _builtins.float
     step_x: _builtins.float
     """How far it slid in the last frame."""
     step_y: _builtins.float
+    rest_distance: _builtins.float
+    """While it is at rest: how far noise alone takes a frame from the key frame."""
     def __init__(
         self,
         *,
@@ -107,10 +110,11 @@ class MotionState(_message.Message):
         y: _builtins.float = ...,
         step_x: _builtins.float = ...,
         step_y: _builtins.float = ...,
+        rest_distance: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["step_x", b"step_x", "step_y", b"step_y", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rest_distance", b"rest_distance", "step_x", b"step_x", "step_y", b"step_y", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -131,6 +135,8 @@ class SightState(_message.Message):
     FROZEN_FIELD_NUMBER: _builtins.int
     LIVELINESS_FIELD_NUMBER: _builtins.int
     PICTURES_FIELD_NUMBER: _builtins.int
+    LEEWAY_FIELD_NUMBER: _builtins.int
+    UNEXAMINED_FIELD_NUMBER: _builtins.int
     checksum: _builtins.int
     """Of the last picture."""
     repeats: _builtins.int
@@ -144,6 +150,9 @@ class SightState(_message.Message):
     liveliness: _builtins.float
     """The share of the recent new pictures that changed clearly, and how many those are."""
     pictures: _builtins.int
+    leeway: _builtins.float
+    """By how many counts the picture may still change before it is examined again."""
+    unexamined: _builtins.int
     def __init__(
         self,
         *,
@@ -156,16 +165,80 @@ class SightState(_message.Message):
         frozen: _builtins.bool = ...,
         liveliness: _builtins.float = ...,
         pictures: _builtins.int = ...,
+        leeway: _builtins.float = ...,
+        unexamined: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "checksum", b"checksum"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "change", b"change", "changed_ns", b"changed_ns", "checksum", b"checksum", "detail", b"detail", "fault", b"fault", "frozen", b"frozen", "liveliness", b"liveliness", "pictures", b"pictures", "repeats", b"repeats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "change", b"change", "changed_ns", b"changed_ns", "checksum", b"checksum", "detail", b"detail", "fault", b"fault", "frozen", b"frozen", "leeway", b"leeway", "liveliness", b"liveliness", "pictures", b"pictures", "repeats", b"repeats", "unexamined", b"unexamined"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__checksum: _TypeAlias = _typing.Literal["checksum"]  # noqa: Y015
     _WhichOneofArgType__checksum: _TypeAlias = _typing.Literal["_checksum", b"_checksum"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__checksum) -> _WhichOneofReturnType__checksum | None: ...
 
 Global___SightState: _TypeAlias = SightState  # noqa: Y015
+
+@_typing.final
+class LeadsState(_message.Message):
+    """Where a detector looks until its next sweep."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SWEPT_NS_FIELD_NUMBER: _builtins.int
+    LEADS_FIELD_NUMBER: _builtins.int
+    swept_ns: _builtins.int
+    """Unset, the next frame is swept."""
+    @_builtins.property
+    def leads(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeadState]: ...
+    def __init__(
+        self,
+        *,
+        swept_ns: _builtins.int | None = ...,
+        leads: _abc.Iterable[Global___LeadState] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "swept_ns", b"swept_ns"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "leads", b"leads", "swept_ns", b"swept_ns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__swept_ns: _TypeAlias = _typing.Literal["swept_ns"]  # noqa: Y015
+    _WhichOneofArgType__swept_ns: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__swept_ns) -> _WhichOneofReturnType__swept_ns | None: ...
+
+Global___LeadsState: _TypeAlias = LeadsState  # noqa: Y015
+
+@_typing.final
+class LeadState(_message.Message):
+    """A place in the scene where something was lately seen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    X_FIELD_NUMBER: _builtins.int
+    Y_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    IS_SURE_FIELD_NUMBER: _builtins.int
+    PATIENCE_FIELD_NUMBER: _builtins.int
+    x: _builtins.float
+    y: _builtins.float
+    size: _builtins.float
+    is_sure: _builtins.bool
+    patience: _builtins.int
+    """For how many more frames it is followed if it is not seen."""
+    def __init__(
+        self,
+        *,
+        x: _builtins.float = ...,
+        y: _builtins.float = ...,
+        size: _builtins.float = ...,
+        is_sure: _builtins.bool = ...,
+        patience: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_sure", b"is_sure", "patience", b"patience", "size", b"size", "x", b"x", "y", b"y"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LeadState: _TypeAlias = LeadState  # noqa: Y015
 
 @_typing.final
 class TrackerState(_message.Message):

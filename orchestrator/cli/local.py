@@ -30,6 +30,7 @@ from orchestrator.cli.options import (
     Rate,
     Raw,
     SetupFile,
+    Sweep,
     Username,
     read_setup_file,
     source_options,
@@ -62,6 +63,7 @@ def track(
     password_file: PasswordFile = None,
     camera_ca: CameraCa = "",
     setup: SetupFile = None,
+    sweep_seconds: Sweep = defaults.SWEEP_SECONDS,
     device: OnDevice = defaults.Device.CPU,
     json: Json = False,
 ) -> None:
@@ -74,7 +76,7 @@ def track(
     if render and render.resolve() == Path(sources[0]).resolve():
         raise BadInputError(f"{render} is the input; render elsewhere")
     options = source_options(profile, raw, rate, username, password_file, camera_ca)
-    pipeline, failures = Pipeline(model, nuc, device), Failures()
+    pipeline, failures = Pipeline(model, nuc, device, sweep_seconds=sweep_seconds), Failures()
     surroundings = read_setup_file(setup)
     stems = Counter(map(camera_id_of, sources))
 

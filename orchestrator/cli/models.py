@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from irwatch import defaults
 from irwatch.errors import BadInputError, DuplicateError
-from orchestrator.cli.options import Json, Model, Nuc, OnDevice
+from orchestrator.cli.options import Json, Model, Nuc, OnDevice, Sweep
 from orchestrator.cli.output import print_records
 
 app = Typer()
@@ -94,6 +94,7 @@ def evaluate(
     model: Model = defaults.MODEL,
     nuc: Nuc = defaults.NUC,
     device: OnDevice = defaults.Device.CPU,
+    sweep_seconds: Sweep = defaults.SWEEP_SECONDS,
     bias: Bias = None,
     stripes: Stripes = None,
     invert: Invert = False,
@@ -106,7 +107,10 @@ def evaluate(
 
     if not labelled and not backgrounds:
         raise BadInputError("name something to score")
-    pipeline, faults = Pipeline(model, nuc, device), Faults(bias, stripes, invert)
+    pipeline, faults = (
+        Pipeline(model, nuc, device, sweep_seconds=sweep_seconds),
+        Faults(bias, stripes, invert),
+    )
     print_records(run.evaluate(pipeline, labelled or [], backgrounds or [], faults), json)
 
 

@@ -20,6 +20,8 @@ Model = Annotated[str, Option(help=MODEL_HELP)]
 Nuc = Annotated[str, Option(help=NUC_HELP)]
 DEVICE_HELP = "Where detection runs. `torch` is the GPU's engine on the CPU."
 OnDevice = Annotated[Device, Option(help=DEVICE_HELP)]
+SWEEP_HELP = "On a CPU, how often the whole frame is searched. 0 is in every frame."
+Sweep = Annotated[float, Option(min=0, max=1, help=SWEEP_HELP)]
 MinScore = Annotated[float, Option(min=0, max=1, help="Leave out weaker detections.")]
 
 Server = Annotated[str, Option(envvar="IRWATCH_SERVER", metavar="HOST:PORT", help="The service.")]

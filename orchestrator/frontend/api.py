@@ -18,14 +18,12 @@ from irwatch.errors import BadInputError, UnavailableError
 from irwatch.limits import MAX_POOL_SIZE
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.streams_pb2 import AlertEvents
-from irwatch.v1.types_pb2 import CameraEvent, Detection, FrameResult
 from orchestrator.camera_list import list_cameras
-from orchestrator.filters import check_filter
 from orchestrator.frontend.access import Access
 from orchestrator.frontend.ask import ask_head
 from orchestrator.frontend.hub import TICK_SECONDS, Hub
 from orchestrator.frontend.previews import watch_previews
-from orchestrator.result_stream import Entry, checked_cursor, newest_cursor
+from orchestrator.frontend.subscribe import subscribe
 from workers.ledger import POOLS, STATUS, Ledger
 from workers.transport import STAGES
 
@@ -35,8 +33,8 @@ READING = frozenset(
     {"ListCameras", "GetStatus", "QueryDetections", "QueryTracks", "GetTrack", "GetTimeline"}
     | {"QueryAlerts", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
 )
-# A subscriber whose filter lets nothing through still gets a fresh cursor this often.
-CURSOR_SECONDS = 5
+# A subscriber to alerts asks this often, in case the news of one was lost.
+ASK_SECONDS = 5
 
 
 class Api:
@@ -59,7 +57,7 @@ class Api:
     def stream(self, method: str, request: Message, authorization: str) -> Iterator[Any]:
         """Any method with one request and many responses."""
         streams: dict[str, Any] = {
-            "Subscribe": self._subscribe,
+            "Subscribe": functools.partial(subscribe, self.ledger.redis, self.hub),
             "SubscribeAlerts": self._subscribe_alerts,
             "WatchPreviews": functools.partial(watch_previews, self.ledger),
         }
@@ -110,18 +108,6 @@ class Api:
         self.ledger.wake_supervisor()
         return api.ScalePoolResponse()
 
-    def _subscribe(self, request: api.SubscribeRequest) -> Iterator[api.SubscribeResponse | None]:
-        selection, client = _Selection(request), self.ledger.redis
-        cursor = checked_cursor(client, request.cursor) if request.cursor else newest_cursor(client)
-        yield api.SubscribeResponse(cursor=str(cursor))
-        sent = time.monotonic()
-        for place, item in self.hub.follow(cursor, selection.wants):
-            if item is None and (place == cursor or time.monotonic() < sent + CURSOR_SECONDS):
-                yield None
-                continue
-            cursor, sent = place, time.monotonic()
-            yield selection.response(str(place), item)
-
     def _subscribe_alerts(
         self, request: api.SubscribeAlertsRequest
     ) -> Iterator[api.SubscribeAlertsResponse | None]:
@@ -136,40 +122,7 @@ class Api:
                 for response in responses:
                     request.cursor = response.cursor
                     yield response
-                due = time.monotonic() + (0 if responses else CURSOR_SECONDS)
+                due = time.monotonic() + (0 if responses else ASK_SECONDS)
                 while time.monotonic() < due and not news.get_message(timeout=TICK_SECONDS):
                     yield None
                 responses = ask().responses
-
-
-class _Selection:
-    def __init__(self, request: api.SubscribeRequest) -> None:
-        check_filter(request.filter)
-        self._cameras, self._labels = set(request.filter.camera_ids), set(request.filter.labels)
-        self._min_score, self._include_empty = request.filter.min_score, request.include_empty
-
-    def wants(self, entry: Entry) -> bool:
-        message = entry.message
-        if entry.ends_source or (self._cameras and message.camera_id not in self._cameras):
-            return False
-        return (
-            isinstance(message, CameraEvent)
-            or self._include_empty
-            or any(map(self._matches, message.detections))
-        )
-
-    def response(self, cursor: str, item: Entry | api.Gap | None) -> api.SubscribeResponse:
-        if not isinstance(item, Entry):
-            return api.SubscribeResponse(cursor=cursor, gap=item)
-        if not isinstance(item.message, FrameResult):
-            return api.SubscribeResponse(cursor=cursor, camera=item.message)
-        response = api.SubscribeResponse(cursor=cursor, result=item.message)
-        if self._labels or self._min_score:
-            del response.result.detections[:]
-            response.result.detections.extend(filter(self._matches, item.message.detections))
-        return response
-
-    def _matches(self, detection: Detection) -> bool:
-        return detection.score >= self._min_score and (
-            not self._labels or detection.label in self._labels
-        )

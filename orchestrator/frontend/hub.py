@@ -36,12 +36,16 @@ class Hub:
         self._listeners: list[_Listener] = []
         self._cursor: Cursor | None = None  # None while nobody listens and the reader rests.
 
+    @property
+    def followers(self) -> int:
+        return len(self._listeners)
+
     def follow(
         self, cursor: Cursor, wanted: Callable[[Entry], bool]
     ) -> Iterator[tuple[Cursor, Entry | Gap | None]]:
         """The wanted entries after `cursor`, each with the cursor to resume from.
 
-        Gives a Gap where entries are gone, and None now and then while there are none.
+        Gives a Gap where entries are gone, and None whenever there are no more for the moment.
         """
         newest = newest_cursor(self._client)
         if cursor > newest:  # The stream lost its end in a power cut.
@@ -70,8 +74,7 @@ class Hub:
                             cursor = entry.cursor
                             yield cursor, entry
                     cursor = max(cursor, reached)
-                    if not entries:
-                        yield cursor, None
+                    yield cursor, None
 
     @contextlib.contextmanager
     def _listening(self, wanted: Callable[[Entry], bool]) -> Iterator[tuple[_Listener, Cursor]]:

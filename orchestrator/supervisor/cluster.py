@@ -196,6 +196,7 @@ class Cluster:
                 if settings.device == Device.AUTO and not gpus
                 else settings.device,
                 nvdec=settings.nvdec,
+                sweep_seconds=settings.sweep_seconds,
             )
             pool.append(
                 Worker(

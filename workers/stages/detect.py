@@ -1,11 +1,12 @@
-"""Replaces each frame's pixels with its detections."""
+"""Adds each frame's detections to its letter."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from irwatch.detect.detector import open_detector
-from irwatch.detect.memory import Memory, View
+from irwatch.detect.lookout import Lookout, Moment
+from irwatch.detect.memory import View
 from irwatch.track.settings import TrackerSettings
 from irwatch.v1.streams_pb2 import Lease
 from workers.connection import connect
@@ -20,56 +21,60 @@ CPU_BATCH, GPU_BATCH = 4, 64
 
 
 class Watching(NamedTuple):
-    memory: Memory
+    lookout: Lookout
     shelf: Shelf
 
 
 class DetectStage(Stage[Watching]):
     def __init__(self, config: WorkerConfig) -> None:
-        self._redis = connect(config.frames_url)
+        self._redis, self._sweep_seconds = connect(config.frames_url), config.sweep_seconds
         self._detector = open_detector(config.model, config.device, threads=1)
         self.device, self.subtracts_bias = self._detector.device, self._detector.subtracts_bias
-        self.batch_size = GPU_BATCH if self.device.startswith("cuda") else CPU_BATCH
+        self._on_gpu = self.device.startswith("cuda")
+        self.batch_size = GPU_BATCH if self._on_gpu else CPU_BATCH
         # Compiling for the commonest size now keeps a live camera from dropping its first frames.
         sample = np.zeros((512, 640), np.uint8)
         sample[250:255, 300:308] = 100
-        self._detector.detect([View(sample)], TrackerSettings.min_score)
+        self._detector.detect([View(sample), View(sample, leads=[])], TrackerSettings.min_score)
 
     def open(self, lease: Lease) -> Watching:
         shelf = Shelf(self._redis, lease, "detect")
-        return Watching(Memory(shelf.take()[-2:]), shelf)
+        snapshot = lease.checkpoint.snapshots.get("leads", b"")
+        return Watching(Lookout(self._sweep_seconds, snapshot, shelf.take()[-2:]), shelf)
 
     def handle(self, batch: list[Work[Watching]]) -> Outgoing:
-        new = [
-            work for work in batch if is_sound_frame(work.letter) and not work.letter.frame.repeat
-        ]
-        self._detect([(work, _view_of(work)) for work in new])
+        frames = [work for work in batch if work.letter.HasField("frame")]
+        # A GPU sweeps every frame, all at once. On a CPU each frame needs the last one's leads.
+        for works in [frames] if self._on_gpu else [[work] for work in frames]:
+            self._detect(
+                [w for w in works if is_sound_frame(w.letter) and not w.letter.frame.repeat]
+            )
+            for _, camera, letter, _ in works:
+                letter.frame.checkpoint.snapshots["leads"] = camera.lookout.leads.snapshot()
         return [(lease.inboxes["track"], letter) for lease, _, letter, _ in batch]
 
-    def _detect(self, batch: list[tuple[Work[Watching], View]]) -> None:
+    def _detect(self, works: list[Work[Watching]]) -> None:
         try:
-            sightings = self._detector.detect(
-                [view for _, view in batch], TrackerSettings.min_score
-            )
+            sightings = self._detector.detect(list(map(_view_of, works)), TrackerSettings.min_score)
         except Exception as error:
-            if self.device.startswith("cuda"):  # After an error, CUDA needs a new process.
+            if self._on_gpu:  # After an error, CUDA needs a new process.
                 raise
-            if len(batch) == 1:
-                mark_failed(batch[0][0], "detect", error)
-            else:  # Find which frame it was.
-                for each in batch:
-                    self._detect([each])
+            mark_failed(works[0], "detect", error)
             return
-        for (work, _), (found, picture) in zip(batch, sightings, strict=True):
-            camera, frame = work.state, work.letter.frame
-            put_detections(frame, found)
-            if picture is not None:
-                camera.memory.keep(picture, work.number, (frame.offset_x, frame.offset_y))
-                camera.shelf.put(frame.index, camera.memory.save_newest())
+        for work, sighting in zip(works, sightings, strict=True):
+            (lookout, shelf), frame = work.state, work.letter.frame
+            put_detections(frame, sighting.detections)
+            lookout.note(sighting, _moment_of(work))
+            if sighting.picture is not None:
+                shelf.put(frame.index, lookout.memory.save_newest())
+
+
+def _moment_of(work: Work[Watching]) -> Moment:
+    frame = work.letter.frame
+    return Moment(work.number, frame.time_ns, (frame.offset_x, frame.offset_y))
 
 
 def _view_of(work: Work[Watching]) -> View:
     frame = work.letter.frame
     bias = bias_of(frame) if work.lease.detector_subtracts_bias else None
-    offset = (frame.offset_x, frame.offset_y)
-    return work.state.memory.view(work.store.corrected(frame), work.number, offset, bias)
+    return work.state.lookout.view(work.store.corrected(frame), _moment_of(work), bias)
