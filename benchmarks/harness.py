@@ -4,10 +4,12 @@ import contextlib
 import json
 import multiprocessing
 import os
+import statistics
 import subprocess
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -66,6 +68,11 @@ def report(**figures: object) -> None:
         json.dumps({k: round(v, 3) if isinstance(v, float) else v for k, v in figures.items()}),
         flush=True,
     )
+
+
+def spread(name: str, values: Sequence[float]) -> dict[str, float]:
+    """For `report`: the median, the least and the most."""
+    return {name: statistics.median(values), "least": min(values), "most": max(values)}
 
 
 class Command:
@@ -162,6 +169,18 @@ class Service(Command):
     def remove_cameras(self) -> None:
         for camera in self.client.cameras():
             self.client.remove_camera(camera.camera_id)
+
+    def cpu_seconds(self) -> dict[str, float]:
+        """By stage, with Redis and all the rest apart."""
+        stages = {worker.pid: worker.stage for worker in self.client.status().workers}
+        used: dict[str, float] = defaultdict(float)
+        for process in self.family():
+            with contextlib.suppress(psutil.Error):
+                part = stages.get(process.pid) or (
+                    "redis" if "redis" in process.name() else "other"
+                )
+                used[part] += sum(process.cpu_times()[:2])
+        return used
 
     def frames_done(self) -> int:
         return sum(camera.frames_done for camera in self.client.cameras())

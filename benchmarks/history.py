@@ -17,8 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import Service, report
+from irwatch.classes import CLASSES
 from irwatch.results import make_result
-from irwatch.types import CLASSES, SECOND
+from irwatch.types import SECOND
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.types_pb2 import Detection
 from orchestrator.head.history import History

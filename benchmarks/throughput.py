@@ -1,6 +1,6 @@
 """The served pipeline beside the peer, on 8 cameras of 640x512 H.264 at 2 Mbit/s.
 
-python -m benchmarks.throughput [OPTIONS OF irwatch serve]
+python -m benchmarks.throughput [OPTIONS OF BOTH irwatch serve AND irwatch track]
 """
 
 import contextlib
@@ -10,15 +10,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 
-import psutil
-
-from benchmarks.harness import PEER, Service, make_clip, report
+from benchmarks.harness import IRWATCH, PEER, TWO_MEGABITS, Service, make_clip, report, spread
 from workers.children import spawn
 
-CAMERAS, ROUNDS, SECONDS = 8, 3, 6
+CAMERAS, FRAMES, ROUNDS, SECONDS = 8, 150, 5, 5
 
 
 def peer_rates(folder: Path, clip: Path) -> list[float]:
@@ -53,35 +50,55 @@ def peer_rates(folder: Path, clip: Path) -> list[float]:
         return rates
 
 
-def cpu_seconds(service: Service) -> Counter[str]:
-    stages = {worker.pid: worker.stage for worker in service.client.status().workers}
-    used = Counter[str]()
-    for process in service.family():
-        with contextlib.suppress(psutil.Error):
-            part = stages.get(process.pid) or ("redis" if "redis" in process.name() else "other")
-            used[part] += sum(process.cpu_times()[:2])  # type: ignore[assignment]
-    return used
+def make_clips(
+    folder: Path, settings: str = "", options: dict[str, str] = TWO_MEGABITS
+) -> list[Path]:
+    """A scene for each camera, with two drones."""
+    return [
+        make_clip(folder / f"{n}.mp4", f"sim:{n}?frames={FRAMES}&{settings}", options)
+        for n in range(CAMERAS)
+    ]
+
+
+def track_milliseconds(clips: list[Path], *options: str) -> float:
+    """Of CPU a frame in `irwatch track`, with every core busy as in the service, less start-up."""
+
+    def cpu_seconds(*sources: Path) -> float:
+        command = [IRWATCH, "track", "--json", *options, *map(str, sources)]
+        before = sum(os.times()[2:4])
+        runs = [
+            spawn(["taskset", "-c", str(core), *command], stdout=subprocess.DEVNULL)
+            for core in os.sched_getaffinity(0)
+        ]
+        assert not any(run.wait() for run in runs)
+        return (sum(os.times()[2:4]) - before) / len(runs)
+
+    return 1000 * (cpu_seconds(clips[0], *clips) - cpu_seconds(clips[0])) / (FRAMES * len(clips))
 
 
 def main(*options: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        clips = [make_clip(folder / f"{n}.mp4", f"sim:{n}?frames=150") for n in range(CAMERAS)]
+        clips = make_clips(folder)
         start = time.monotonic()
         with Service(folder, *options) as service:
             ready = time.monotonic() - start
             for clip in clips:
                 service.client.add_camera(clip.stem, clip.name, loop=True)
             service.frame_rate(SECONDS)
-            before, frames = cpu_seconds(service), service.frames_done()
+            before, frames = service.cpu_seconds(), service.frames_done()
             ours = [service.frame_rate(SECONDS) for _ in range(ROUNDS)]
-            used, frames = cpu_seconds(service) - before, service.frames_done() - frames
+            after, frames = service.cpu_seconds(), service.frames_done() - frames
+            costs = {f"{part}_ms": 1000 * (after[part] - before[part]) / frames for part in after}
             report(ready_seconds=ready, megabytes=service.megabytes())
-            report(**{f"{part}_ms": 1000 * seconds / frames for part, seconds in used.items()})
-        report(irwatch=statistics.median(ours), least=min(ours), most=max(ours))
+        report(**costs, served_ms=sum(costs.values()))
+        report(
+            **spread("irwatch_track_ms", [track_milliseconds(clips, *options) for _ in range(3)])
+        )
+        report(**spread("irwatch", ours))
         theirs = peer_rates(folder, clips[0])
-        report(peer=statistics.median(theirs), least=min(theirs), most=max(theirs))
-        report(ratio=statistics.median(ours) / statistics.median(theirs))
+        report(**spread("peer", theirs))
+        report(**spread("ratio", [each / statistics.median(theirs) for each in ours]))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
+from irwatch.classes import CLASSES
 from irwatch.errors import BadInputError
 from irwatch.results import as_json
 from irwatch.v1.types_pb2 import Bearing, FrameResult, Track
@@ -24,7 +25,7 @@ DETECTION_COLUMNS = (
 )
 TRACK_COLUMNS = tuple(name for name in Track.DESCRIPTOR.fields_by_name if name != "thumbnail")
 # As in the labels that `irwatch train` reads. MOTChallenge has -1 for "not given".
-MOT_CLASSES = {"drone": 1, "bird": 2, "airplane": 3, "helicopter": 4}
+MOT_CLASSES = {name: number for number, name in enumerate(CLASSES, 1)}
 # A spreadsheet would run a cell that starts with one of these.
 FORMULA_MARKS = ("=", "+", "-", "@")
 

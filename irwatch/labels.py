@@ -15,11 +15,12 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
+from irwatch.classes import CLASSES, DRONE
 from irwatch.config import read_yaml, validate
 from irwatch.errors import BadInputError, NotFoundError
 from irwatch.files import in_natural_order, require
 from irwatch.sources.images import image_size, images_in
-from irwatch.types import CLASSES, DRONE, Floats, boxes_of
+from irwatch.types import Floats, boxes_of
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from typing import Any
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from irwatch.types import CLASSES
+from irwatch.classes import CLASSES
 from irwatch.v1.types_pb2 import Box, CameraState, Detection, FrameResult
 
 UNKNOWN = "unknown"

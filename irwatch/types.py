@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from irwatch.classes import CLASSES, DRONE
+
 # One grey picture, (height, width).
 Pixels = NDArray[np.uint8] | NDArray[np.uint16]
 Floats = NDArray[np.float32]
@@ -14,8 +16,6 @@ Floats = NDArray[np.float32]
 Offset = tuple[float, float]
 
 SECOND = 1_000_000_000
-CLASSES = ("drone", "bird", "airplane", "helicopter")
-DRONE = CLASSES.index("drone")
 
 
 @dataclass(frozen=True)

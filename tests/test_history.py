@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from irwatch.classes import CLASSES
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.results import make_detection, make_result
-from irwatch.types import CLASSES
 from irwatch.v1 import service_pb2 as api
 from orchestrator.head.history import History
 from orchestrator.head.queries import Queries

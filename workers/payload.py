@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from irwatch.classes import CLASSES
 from irwatch.nuc.field import ORDERS
-from irwatch.types import CLASSES, Detections, Floats
+from irwatch.types import Detections, Floats
 from irwatch.v1.streams_pb2 import FrameInfo
 
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 import motmetrics
 import numpy as np
 
+from irwatch.classes import CLASSES
 from irwatch.evaluation.matching import centres_inside
 from irwatch.labels import Label, boxes_in
-from irwatch.types import CLASSES, SECOND, boxes_of, centres_of
+from irwatch.types import SECOND, boxes_of, centres_of
 from irwatch.v1.types_pb2 import FrameResult
 
 METRICS = {

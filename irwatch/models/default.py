@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from torch import Tensor, nn
 
+from irwatch.classes import CLASSES
 from irwatch.detect.layout import CLOSE_UP, MID_GREY, STRIDE
 from irwatch.models.base import CentreHead, Model, conv
-from irwatch.types import CLASSES
 
 
 def _centred(pixels: Tensor, network: nn.Module) -> Tensor:

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from irwatch.classes import DRONE
 from irwatch.detect.layout import BLUR_SIGMA, HALVINGS
 from irwatch.simulation.sprite import MARGIN, drone_sprite
 from irwatch.training.library import Example
-from irwatch.types import DRONE, Floats, boxes_of
+from irwatch.types import Floats, boxes_of
 
 DRAWN, CUT_OUT, MARKS = 1200, 6000, 600
 DRAWN_SHARE = 0.35

@@ -1,0 +1,200 @@
+"""What the running service costs, beside its throughput in the same run.
+
+python -m benchmarks.service [PART...]
+"""
+
+import contextlib
+import itertools
+import multiprocessing
+import multiprocessing.synchronize
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import IRWATCH, TWO_MEGABITS, Recorder, Service, report, spread
+from benchmarks.throughput import CAMERAS, make_clips
+from irwatch.client import Client
+from irwatch.sources.video import VideoFile
+from irwatch.types import SECOND
+from irwatch.v1 import service_pb2 as api
+from workers.children import free_port
+
+RATE, ROUNDS, SECONDS = 30, 3, 5
+HOLD_SECONDS, SOAK_MINUTES, SUBSCRIBERS = 300, 30, 50
+
+
+class Site:
+    def __init__(self, service: Service, http_port: int) -> None:
+        self.service, self.client, self.http_port = service, service.client, http_port
+        # As cameras send it: without B-frames, which a decoder must hold back.
+        self.clips = make_clips(service.folder, f"fps={RATE}", TWO_MEGABITS | {"bf": "0"})
+
+    @contextlib.contextmanager
+    def cameras(self, count: int, realtime: bool = False) -> Iterator[None]:
+        for number, clip in zip(range(count), itertools.cycle(self.clips)):
+            self.client.add_camera(str(number), clip.name, realtime, loop=True)
+        time.sleep(3)
+        yield
+        self.service.remove_cameras()
+
+    def throughput(self) -> float:
+        with self.cameras(CAMERAS):
+            rates = [self.service.frame_rate(SECONDS) for _ in range(ROUNDS)]
+        report(**spread("frames_a_second", rates))
+        return statistics.median(rates)
+
+    def cost_of(
+        self, name: str, load: Callable[[], contextlib.AbstractContextManager[object]]
+    ) -> None:
+        """The share of the throughput that it takes, though it runs on the same cores."""
+        shares = []
+        with self.cameras(CAMERAS):
+            for _ in range(ROUNDS):
+                alone = self.service.frame_rate(SECONDS)
+                with load():
+                    time.sleep(1)
+                    shares.append(1 - self.service.frame_rate(SECONDS) / alone)
+        report(name=name, **spread("cost", shares))
+
+
+def idle(site: Site) -> None:
+    shares = []
+    for _ in range(ROUNDS):
+        before = sum(site.service.cpu_seconds().values())
+        time.sleep(SECONDS)
+        shares.append((sum(site.service.cpu_seconds().values()) - before) / SECONDS)
+    report(**spread("idle_cores", shares))
+
+
+def start_up(site: Site) -> None:
+    for command in (
+        ["status", "--server", site.service.address],
+        ["track", site.clips[0], "--json"],
+    ):
+        seconds = []
+        for _ in range(7):
+            start = time.monotonic()
+            with subprocess.Popen([IRWATCH, *map(str, command)], stdout=subprocess.PIPE) as run:
+                assert run.stdout and run.stdout.readline()
+                if command[0] == "track":  # Until its first result, and the other until its end.
+                    run.kill()
+            seconds.append(time.monotonic() - start)
+        report(name=command[0], **spread("seconds", seconds))
+
+
+def latency(site: Site) -> None:
+    """From handing a camera's packet to gRPC, until its result is at a subscriber."""
+    count = max(1, round(site.throughput() / 2 / RATE))
+    sent: dict[tuple[str, int], int] = {}
+    start = time.monotonic() + 1
+
+    def camera(number: int) -> None:
+        name = f"pushed-{number}"
+        with VideoFile(site.clips[number % CAMERAS]) as video:
+            format = api.VideoFormat(codec="h264", extradata=video.codec.extradata or b"")
+            packets = list(map(bytes, video.packets()))
+
+        def requests() -> Iterator[api.PushRequest]:
+            yield api.PushRequest(
+                open=api.PushOpen(camera_id=name, video=format, frame_rate=RATE, live=True)
+            )
+            for index, data in zip(range(RATE * SECONDS * (ROUNDS + 1)), itertools.cycle(packets)):
+                # Cameras are not in step, so they are spread over the period.
+                time.sleep(max(0, start + (index + number / count) / RATE - time.monotonic()))
+                sent[name, index] = time.time_ns()
+                yield api.PushRequest(packet=api.PushPacket(data=data))
+
+        for _ in site.client.stub.Push(requests()):
+            pass
+
+    with Client(site.service.address) as subscriber:
+        recorder = Recorder(subscriber)
+        feeds = [threading.Thread(target=camera, args=(number,)) for number in range(count)]
+        for feed in feeds:
+            feed.start()
+        for feed in feeds:
+            feed.join()
+    rounds: list[list[float]] = [[] for _ in range(ROUNDS + 1)]
+    for result, arrival in zip(recorder.results, recorder.arrivals_ns, strict=True):
+        delay = arrival - sent[result.camera_id, result.frame_index]
+        rounds[result.frame_index // (RATE * SECONDS)].append(1000 * delay / SECOND)
+    for rank in (50, 99):  # The first round warms up.
+        figures = [float(np.percentile(each, rank)) for each in rounds[1:]]
+        report(
+            cameras=count,
+            dropped=len(sent) - len(recorder.results),
+            **spread(f"p{rank}_ms", figures),
+        )
+    site.service.remove_cameras()
+
+
+def hold(site: Site) -> None:
+    count = int(0.8 * site.throughput() / RATE)
+    with site.cameras(count, realtime=True):
+        time.sleep(HOLD_SECONDS)
+        cameras = site.client.cameras()
+    done, dropped = (sum(c.frames_done for c in cameras), sum(c.frames_dropped for c in cameras))
+    report(live_cameras=count, frames=done, dropped=dropped)
+
+
+def memory(site: Site) -> None:
+    sizes = []
+    for count in (CAMERAS, 5 * CAMERAS):
+        with site.cameras(count):
+            time.sleep(4 * SECONDS)
+            sizes.append(site.service.megabytes())
+    report(megabytes=sizes[0], for_each_further_camera=(sizes[1] - sizes[0]) / (4 * CAMERAS))
+
+
+def soak(site: Site) -> None:
+    with site.cameras(CAMERAS):
+        for minute in range(0, SOAK_MINUTES + 1, 5):
+            time.sleep(300 * bool(minute))
+            report(minute=minute, megabytes=site.service.megabytes())
+
+
+def _subscribe(address: str, batch: bool, ready: multiprocessing.synchronize.Event) -> None:
+    def follow(client: Client) -> None:
+        for _ in client.subscribe() if batch else client.stub.Subscribe(api.SubscribeRequest()):
+            pass
+
+    for _ in range(SUBSCRIBERS):
+        threading.Thread(target=follow, args=(Client(address),)).start()
+    ready.set()
+
+
+def subscribers(site: Site) -> None:
+    """Each takes every result."""
+
+    @contextlib.contextmanager
+    def crowd(batch: bool) -> Iterator[None]:
+        context = multiprocessing.get_context("spawn")
+        ready = context.Event()
+        process = context.Process(target=_subscribe, args=(site.service.address, batch, ready))
+        process.start()
+        ready.wait()
+        yield
+        process.kill()
+
+    site.cost_of(f"{SUBSCRIBERS} Python clients", lambda: crowd(True))
+    site.cost_of(f"{SUBSCRIBERS} clients that take no batches", lambda: crowd(False))
+
+
+def main(*names: str) -> None:
+    port = free_port("127.0.0.1")
+    with tempfile.TemporaryDirectory() as name, Service(Path(name), "--http-port", port) as service:
+        site = Site(service, port)
+        for part in (idle, start_up, latency, subscribers, hold, memory, soak):
+            if part.__name__ in names or not names:
+                part(site)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,4 @@
+"""What a target can be."""
+
+CLASSES = ("drone", "bird", "airplane", "helicopter")
+DRONE = CLASSES.index("drone")
