@@ -15,6 +15,6 @@ NUC = "default"
 PORT = 50051
 SERVER = f"127.0.0.1:{PORT}"
 # On a CPU, a whole frame is searched at least this often, in capture time.
-SWEEP_SECONDS = 0.1
+SWEEP_SECONDS = 0.2
 # The lowest score at which a detection in a still is reported.
 MIN_SCORE = 0.75

@@ -25,6 +25,9 @@ def ray_environment(settings: Settings) -> dict[str, str]:
         # Idle spare workers would cost memory and start-up time.
         "RAY_enable_worker_prestart": "0",
         "RAY_prestart_worker_first_driver": "0",
+        # Nothing reads Ray's metrics or its record of tasks, and both cost an idle service time.
+        "RAY_enable_metrics_collection": "0",
+        "RAY_task_events_report_interval_ms": "0",
         "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
         "RAY_DISABLE_IMPORT_WARNING": "1",
     }

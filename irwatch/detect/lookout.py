@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from irwatch.detect.leads import Leads
 from irwatch.detect.memory import Memory, Sighting, View
-from irwatch.types import Floats, Offset, Pixels
+from irwatch.types import SECOND, Floats, Offset, Pixels
+from irwatch.v1.state_pb2 import LookoutState
+
+# Timestamps jitter, and a sweep that is nearly due must not wait for another frame.
+EARLY_SHARE = 0.95
 
 
 class Moment(NamedTuple):
@@ -15,17 +19,42 @@ class Moment(NamedTuple):
 
 
 class Lookout:
+    """From its `snapshot()` and what its memory has saved, a new one goes on as this one would."""
+
     def __init__(
         self, sweep_seconds: float, snapshot: bytes = b"", saved: Iterable[bytes] = ()
     ) -> None:
-        self.leads, self.memory = Leads(sweep_seconds, snapshot), Memory(saved)
+        self.memory = Memory(saved)
+        self._sweep_ns = EARLY_SHARE * sweep_seconds * SECOND
+        self._state = LookoutState.FromString(snapshot)
+
+    def snapshot(self) -> bytes:
+        return self._state.SerializeToString()
 
     def view(self, pixels: Pixels, at: Moment, bias: Floats | None = None) -> View:
-        return self.memory.view(
-            pixels, at.number, at.offset, bias, self.leads.at(at.time_ns, at.offset)
-        )
+        leads = None if self._is_due(at) else self._leads(at)
+        return self.memory.view(pixels, at.number, at.offset, bias, leads)
 
     def note(self, sighting: Sighting, at: Moment) -> None:
-        self.leads.note(sighting.detections, sighting.swept, at.time_ns, at.offset)
         if sighting.picture is not None:
             self.memory.keep(sighting.picture, at.number, at.offset)
+        if self._sweep_ns:
+            state = self._state
+            state.leads = self._leads(at).then(sighting.detections).rows.tobytes()
+            state.offset_x, state.offset_y = at.offset
+            if self._is_due(at):
+                state.swept_ns = at.time_ns
+
+    def _is_due(self, at: Moment) -> bool:
+        state = self._state
+        return (
+            not state.HasField("swept_ns") or not 0 < at.time_ns - state.swept_ns < self._sweep_ns
+        )
+
+    def _leads(self, at: Moment) -> Leads:
+        state = self._state
+        leads, slide = (
+            Leads.from_bytes(state.leads),
+            (at.offset[0] - state.offset_x, at.offset[1] - state.offset_y),
+        )
+        return leads.moved(slide) if any(slide) else leads

@@ -1,12 +1,13 @@
 """What a detector remembers of one camera, in order to see what has moved. Needs only numpy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load, save
 
+from irwatch.detect.leads import Leads
 from irwatch.types import Detections, Floats, Offset, Pixels
 
 # The first frame of each run of this many is kept, and is compared with the frames of the next
@@ -14,15 +15,6 @@ from irwatch.types import Detections, Floats, Offset, Pixels
 RUN = 8
 # After dropped frames, an older picture will do, up to this many runs.
 MAX_AGE = 4
-
-
-class Lead(NamedTuple):
-    """Where a target may be, by its centre."""
-
-    x: float
-    y: float
-    size: float
-    is_sure: bool
 
 
 @dataclass(frozen=True)
@@ -34,16 +26,13 @@ class View:
     shift: tuple[int, int] = (0, 0)  # How far the scene has slid since then.
     keep: bool = False
     bias: Floats | None = None  # The weights of a field that is still to be subtracted.
-    leads: Sequence[Lead] | None = (
-        None  # If given, the detector may keep to these and to what is new.
-    )
+    leads: Leads | None = None  # Without them, the frame is swept.
 
 
 class Sighting(NamedTuple):
     detections: Detections
     # If the view asked for it and the detector uses time: an array, on the detector's device.
     picture: Any = None
-    swept: bool = True  # The whole frame was searched.
 
 
 class _Kept(NamedTuple):
@@ -65,7 +54,7 @@ class Memory:
         index: int,
         offset: Offset,
         bias: Floats | None,
-        leads: Sequence[Lead] | None,
+        leads: Leads | None,
     ) -> View:
         run = index // RUN
         keep, self._run = run != self._run, run

@@ -9,10 +9,17 @@ import openvino
 
 from irwatch.detect.contrast import local_contrast
 from irwatch.detect.layout import STRIDE, Grey, pair_up, to_cells
-from irwatch.detect.leads import has_lost
+from irwatch.detect.leads import Leads
 from irwatch.detect.memory import Sighting, View
-from irwatch.detect.peaks import distinct_boxes, local_peaks
-from irwatch.detect.verify import WEAK_IN_STILLS, WEAK_IN_VIDEO, close_ups, judge, shortlist
+from irwatch.detect.peaks import distinct_boxes, local_peaks, logits_of
+from irwatch.detect.verify import (
+    WEAK_IN_STILLS,
+    WEAK_IN_VIDEO,
+    Verdicts,
+    close_ups,
+    judge,
+    shortlist,
+)
 from irwatch.detect.windows import plan_windows
 from irwatch.errors import BadInputError
 from irwatch.models.store import checksum, export_of
@@ -40,27 +47,42 @@ class OpenVinoDetector:
         pair = pair_up(picture, view.earlier, view.shift)
         least, weak = WEAK_IN_STILLS if view.earlier is None else WEAK_IN_VIDEO
         kept = picture if view.keep else None
-        if view.leads is not None and (windows := plan_windows(pair, view.leads)):
-            maps = self._propose.each([to_cells(each) for each in windows.cut(pair)])
-            candidates = shortlist(windows.peaks(maps, least), picture.shape, weak)
-            found = self._verified(pair, candidates, picture.shape, min_score)
-            if not has_lost(view.leads, found):
-                return Sighting(found, kept, swept=False)
-        peaks = local_peaks(self._propose(to_cells(pair)), STRIDE, least)
-        candidates = shortlist(peaks, picture.shape, weak)
-        return Sighting(self._verified(pair, candidates, picture.shape, min_score), kept)
 
-    def _verified(
-        self, pair: Grey, found: Detections, shape: tuple[int, ...], min_score: float
-    ) -> Detections:
-        if not len(found):
-            return found
-        values = self._verify.each(close_ups(pair, found))
-        logits = np.log(found.scores / np.maximum(1 - found.scores, 1e-6))
-        centres, sizes, logits, classes = (
-            each[None] for each in judge(found.centres, found.boxes[:, 2:], logits, values)
+        def judged(peaks: Floats) -> Detections:
+            candidates = shortlist(peaks, picture.shape, weak)
+            if not len(candidates):
+                return candidates
+            centres, sizes, logits, classes = (
+                each[None] for each in self._verdicts(pair, candidates, view.leads)
+            )
+            return distinct_boxes(centres, sizes, logits, picture.shape, min_score, classes)[0]
+
+        if view.leads and (windows := plan_windows(pair, view.leads)):
+            maps = self._propose.each([to_cells(each) for each in windows.cut(pair)])
+            found = judged(windows.peaks(maps, least))
+            if not view.leads.has_lost(found):
+                return Sighting(found, kept)
+        return Sighting(judged(local_peaks(self._propose(to_cells(pair)), STRIDE, least)), kept)
+
+    def _verdicts(self, pair: Grey, candidates: Detections, leads: Leads | None) -> Verdicts:
+        parts = []
+        if leads:
+            trusted, rows = leads.trusted(candidates)
+            parts.append(
+                Verdicts(
+                    candidates.centres[trusted], rows[:, 2:4], logits_of(rows[:, 4]), rows[:, 6:]
+                )
+            )
+            candidates = candidates[~trusted]
+        if len(candidates):
+            values = self._verify.each(close_ups(pair, candidates))
+            logits = logits_of(candidates.scores)
+            parts.append(judge(candidates.centres, candidates.boxes[:, 2:], logits, values))
+        return (
+            parts[0]
+            if len(parts) == 1
+            else Verdicts(*map(np.concatenate, zip(*parts, strict=True)))
         )
-        return distinct_boxes(centres, sizes, logits, shape, min_score, classes)[0]
 
 
 class _Network:

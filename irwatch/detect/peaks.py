@@ -22,6 +22,10 @@ def logit(score: float) -> float:
     return math.log(score / (1 - score))
 
 
+def logits_of(scores: Floats) -> Floats:
+    return np.log(scores / np.maximum(1 - scores, 1e-6))
+
+
 def local_peaks(
     maps: Floats, stride: int, min_score: float, corners: Floats | None = None
 ) -> Floats:

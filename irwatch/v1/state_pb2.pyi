@@ -179,66 +179,38 @@ class SightState(_message.Message):
 Global___SightState: _TypeAlias = SightState  # noqa: Y015
 
 @_typing.final
-class LeadsState(_message.Message):
+class LookoutState(_message.Message):
     """Where a detector looks until its next sweep."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEPT_NS_FIELD_NUMBER: _builtins.int
     LEADS_FIELD_NUMBER: _builtins.int
+    OFFSET_X_FIELD_NUMBER: _builtins.int
+    OFFSET_Y_FIELD_NUMBER: _builtins.int
     swept_ns: _builtins.int
     """Unset, the next frame is swept."""
-    @_builtins.property
-    def leads(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeadState]: ...
+    leads: _builtins.bytes
+    """The rows of irwatch.detect.leads.Leads, and the camera's motion when they were seen."""
+    offset_x: _builtins.float
+    offset_y: _builtins.float
     def __init__(
         self,
         *,
         swept_ns: _builtins.int | None = ...,
-        leads: _abc.Iterable[Global___LeadState] | None = ...,
+        leads: _builtins.bytes = ...,
+        offset_x: _builtins.float = ...,
+        offset_y: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "swept_ns", b"swept_ns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "leads", b"leads", "swept_ns", b"swept_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "leads", b"leads", "offset_x", b"offset_x", "offset_y", b"offset_y", "swept_ns", b"swept_ns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__swept_ns: _TypeAlias = _typing.Literal["swept_ns"]  # noqa: Y015
     _WhichOneofArgType__swept_ns: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__swept_ns) -> _WhichOneofReturnType__swept_ns | None: ...
 
-Global___LeadsState: _TypeAlias = LeadsState  # noqa: Y015
-
-@_typing.final
-class LeadState(_message.Message):
-    """A place in the scene where something was lately seen."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    X_FIELD_NUMBER: _builtins.int
-    Y_FIELD_NUMBER: _builtins.int
-    SIZE_FIELD_NUMBER: _builtins.int
-    IS_SURE_FIELD_NUMBER: _builtins.int
-    PATIENCE_FIELD_NUMBER: _builtins.int
-    x: _builtins.float
-    y: _builtins.float
-    size: _builtins.float
-    is_sure: _builtins.bool
-    patience: _builtins.int
-    """For how many more frames it is followed if it is not seen."""
-    def __init__(
-        self,
-        *,
-        x: _builtins.float = ...,
-        y: _builtins.float = ...,
-        size: _builtins.float = ...,
-        is_sure: _builtins.bool = ...,
-        patience: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_sure", b"is_sure", "patience", b"patience", "size", b"size", "x", b"x", "y", b"y"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___LeadState: _TypeAlias = LeadState  # noqa: Y015
+Global___LookoutState: _TypeAlias = LookoutState  # noqa: Y015
 
 @_typing.final
 class TrackerState(_message.Message):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from irwatch.detect.detector import open_detector
+from irwatch.detect.leads import Leads
 from irwatch.detect.lookout import Lookout, Moment
 from irwatch.detect.memory import View
 from irwatch.track.settings import TrackerSettings
@@ -27,19 +28,22 @@ class Watching(NamedTuple):
 
 class DetectStage(Stage[Watching]):
     def __init__(self, config: WorkerConfig) -> None:
-        self._redis, self._sweep_seconds = connect(config.frames_url), config.sweep_seconds
+        self._redis = connect(config.frames_url)
         self._detector = open_detector(config.model, config.device, threads=1)
         self.device, self.subtracts_bias = self._detector.device, self._detector.subtracts_bias
         self._on_gpu = self.device.startswith("cuda")
+        self._sweep_seconds = 0 if self._on_gpu else config.sweep_seconds
         self.batch_size = GPU_BATCH if self._on_gpu else CPU_BATCH
         # Compiling for the commonest size now keeps a live camera from dropping its first frames.
         sample = np.zeros((512, 640), np.uint8)
         sample[250:255, 300:308] = 100
-        self._detector.detect([View(sample), View(sample, leads=[])], TrackerSettings.min_score)
+        self._detector.detect(
+            [View(sample), View(sample, leads=Leads.from_bytes(b""))], TrackerSettings.min_score
+        )
 
     def open(self, lease: Lease) -> Watching:
         shelf = Shelf(self._redis, lease, "detect")
-        snapshot = lease.checkpoint.snapshots.get("leads", b"")
+        snapshot = lease.checkpoint.snapshots.get("detect", b"")
         return Watching(Lookout(self._sweep_seconds, snapshot, shelf.take()[-2:]), shelf)
 
     def handle(self, batch: list[Work[Watching]]) -> Outgoing:
@@ -50,7 +54,7 @@ class DetectStage(Stage[Watching]):
                 [w for w in works if is_sound_frame(w.letter) and not w.letter.frame.repeat]
             )
             for _, camera, letter, _ in works:
-                letter.frame.checkpoint.snapshots["leads"] = camera.lookout.leads.snapshot()
+                letter.frame.checkpoint.snapshots["detect"] = camera.lookout.snapshot()
         return [(lease.inboxes["track"], letter) for lease, _, letter, _ in batch]
 
     def _detect(self, works: list[Work[Watching]]) -> None:
