@@ -1,7 +1,9 @@
-"""`irwatch demo`: a real service, simulated cameras, and a subscriber that draws their tracks."""
+"""`irwatch demo`: a real service, simulated cameras, their console, and their tracks as text."""
 
 import contextlib
 import math
+import os
+import subprocess
 import sys
 import tempfile
 import threading
@@ -19,8 +21,10 @@ from irwatch.client import Client
 from irwatch.errors import IrwatchError
 from irwatch.results import as_json
 from irwatch.simulation.scene import SceneSettings
+from irwatch.v1.setup_pb2 import CameraSetup, Point, Pose, Zone
 from irwatch.v1.types_pb2 import Detection, FrameResult
 from orchestrator.cli.output import print_records, print_results
+from orchestrator.console import console_url
 from orchestrator.keeper import until_signalled
 from orchestrator.service import running_service
 from orchestrator.settings import Settings
@@ -32,30 +36,38 @@ MAP_COLUMNS, MAP_ROWS = 35, 6
 LISTED_TRACKS = 3
 TRAIL_FRAMES = 100
 SCENE = SceneSettings()
+UNWATCHED_SECONDS = 20
+# The simulated drones fly in and out of it.
+APPROACH = ((0.56, 0.16), (0.95, 0.12), (0.95, 0.7), (0.62, 0.7))
 
 Views = dict[str, deque[FrameResult]]
 
 
-def run_demo(cameras: int, seconds: float) -> None:
+def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
+    console = Console()
+    if seconds is None:
+        seconds = 0 if sys.stdout.isatty() else UNWATCHED_SECONDS
     print("Starting Ray, Redis and the workers...", file=sys.stderr)
     with until_signalled(), contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="irwatch-demo-")))
-        settings, tend = stack.enter_context(running_service(Settings(data_dir=folder, port=0)))
+        settings = Settings(data_dir=folder, port=0, http_port=http_port)
+        settings, tend = stack.enter_context(running_service(settings))
         client = stack.enter_context(Client(settings.address, retry_seconds=0))
         print(
-            f"Serving on {settings.address}; try `irwatch watch --server {settings.address}`.",
+            f"The console is at {console_url(settings)} and the API at {settings.address}; "
+            f"try `irwatch watch --server {settings.address}`.",
             file=sys.stderr,
         )
         views: Views = {}
         for number in range(cameras):
             name = NAMES[number] if number < len(NAMES) else f"camera-{number + 1}"
-            client.add_camera(
-                name, f"sim:{number}?drones={1 + number % LISTED_TRACKS}", realtime=True
-            )
+            source = f"sim:{number}?drones={1 + number % LISTED_TRACKS}"
+            client.add_camera(name, source, realtime=True, setup=_setup(number))
             views[name] = deque(maxlen=TRAIL_FRAMES)
         threading.Thread(target=_subscribe, args=(client, views), daemon=True).start()
+        if sys.stdout.isatty() and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            _open_browser(console_url(settings))
 
-        console = Console()
         end = time.monotonic() + (seconds or math.inf)
         with (
             contextlib.suppress(KeyboardInterrupt),
@@ -76,6 +88,25 @@ def run_demo(cameras: int, seconds: float) -> None:
             {key: each[key] for key in TRACK_COLUMNS} for each in map(as_json, client.tracks())
         ]
         print_records([*map(as_json, client.cameras()), *tracks], json_lines=False)
+
+
+def _setup(number: int) -> CameraSetup:
+    """The named cameras look their names' way, and the others between them."""
+    turn, side = divmod(number, len(NAMES))
+    pose = Pose(heading=90 * side + 22.5 * turn, tilt=10, horizontal_fov=42, pointing_error=0.2)
+    zone = Zone(name="approach", points=[Point(x=x, y=y) for x, y in APPROACH])
+    return CameraSetup(pose=pose, zones=[zone])
+
+
+def _open_browser(url: str) -> None:
+    """In a session of its own, so that it neither writes on the terminal nor ends with Ctrl-C."""
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", "webbrowser", "-t", url],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
 
 
 def _subscribe(client: Client, views: Views) -> None:

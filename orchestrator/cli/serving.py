@@ -18,7 +18,10 @@ app = Typer()
 Config = Annotated[Path | None, Option(help="A YAML file of settings. Options override it.")]
 Host = Annotated[str | None, Option(help="The address to serve on.", show_default="127.0.0.1")]
 Port = Annotated[int | None, Option(help="The gRPC port.", show_default=str(defaults.PORT))]
-HttpPort = Annotated[int | None, Option(help="Also answer /healthz and /readyz on this port.")]
+HttpPort = Annotated[
+    int | None,
+    Option(help="Serve the console, /metrics, /healthz and /readyz on this port; 0 picks one."),
+]
 Credentials = Annotated[
     Path | None, Option(help="A folder from `irwatch credentials`: turns on TLS and tokens.")
 ]
@@ -68,6 +71,7 @@ def serve(
 ) -> None:
     """Run the service. It starts its own Ray and Redis unless it is given them."""
     options = dict(locals())
+    from orchestrator.console import console_url
     from orchestrator.keeper import until_signalled
     from orchestrator.service import running_service
     from orchestrator.settings import load_settings
@@ -77,6 +81,8 @@ def serve(
         running_service(load_settings(options.pop("config"), **options)) as (settings, tend),
     ):
         log.info("ready on %s", settings.address)
+        if settings.http_port is not None:
+            log.info("the console is at %s", console_url(settings))
         while True:
             time.sleep(TEND_SECONDS)
             tend()
@@ -85,12 +91,22 @@ def serve(
 @app.command()
 def demo(
     cameras: Annotated[int, Option(min=1, max=16, help="How many simulated cameras.")] = 4,
-    seconds: Annotated[float, Option(min=0, help="How long to watch; 0 is until Ctrl-C.")] = 20,
+    seconds: Annotated[
+        float | None,
+        Option(
+            min=0,
+            help="How long to watch; 0 is until Ctrl-C.",
+            show_default="0 on a terminal, otherwise 20",
+        ),
+    ] = None,
+    http_port: Annotated[
+        int, Option(min=0, max=65535, help="The console's port.", show_default="a free one")
+    ] = 0,
 ) -> None:
-    """Run the whole system on simulated cameras, and show their tracks live."""
+    """Run the whole system on simulated cameras, and open its console."""
     from orchestrator.cli.demo import run_demo
 
-    run_demo(cameras, seconds)
+    run_demo(cameras, seconds, http_port)
 
 
 @app.command()
@@ -136,15 +152,21 @@ def frontend(
     ] = None,
     cluster_tls: ClusterTls = None,
 ) -> None:
-    """Run one more gRPC front end for a running service."""
+    """Run one more front end for a running service."""
     options = dict(locals())
+    from orchestrator.console import console_url
     from orchestrator.frontend.server import run_front_end
     from orchestrator.settings import load_settings
+    from workers.children import free_port
 
     settings = load_settings(options.pop("config"), cluster_ip=options.pop("head"), **options)
     url = settings.redis_url or settings.cluster_redis_url
     if not url:
         raise BadInputError("name the service with --head or --redis-url")
+    if settings.http_port is not None:
+        http_port = free_port(settings.host, settings.http_port)
+        settings = settings.model_copy(update={"http_port": http_port})
+        log.info("the console is at %s", console_url(settings))
     run_front_end(settings.model_copy(update={"redis_url": url}))
 
 

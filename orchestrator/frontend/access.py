@@ -38,11 +38,15 @@ class Access:
                 ]
 
     def check(self, authorization: str, changes: bool) -> None:
+        if not self.is_admin(authorization) and changes:
+            raise ForbiddenError("this token is read-only")
+
+    def is_admin(self, authorization: str) -> bool:
+        """Whether the caller may change things. A caller who may not even read is refused."""
         if self.tls is None:
-            return
+            return True
         given = authorization.encode(errors="replace")
         roles = [is_admin for token, is_admin in self._tokens if hmac.compare_digest(given, token)]
         if not roles:
             raise UnauthenticatedError("the token is missing or wrong")
-        if changes and not any(roles):
-            raise ForbiddenError("this token is read-only")
+        return any(roles)

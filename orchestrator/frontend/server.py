@@ -1,11 +1,6 @@
-"""Serves the API, with the standard health and reflection services."""
+"""Serves the API, with the standard health and reflection services, and the console."""
 
-import http.server
-import socket
-import socketserver
-import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
 
@@ -63,7 +58,9 @@ def run_front_end(settings: Settings) -> None:
         cause = "the port is in use" + (", or the certificate is unusable" if access.tls else "")
         raise IrwatchError(f"cannot listen on {settings.address}: {cause}") from None
     if settings.http_port is not None:
-        _serve_probes(settings.host, settings.http_port, api.is_ready)
+        from orchestrator.console.server import start_console
+
+        start_console(settings, api, access)
     update_health()
     server.start()
     with until_signalled():
@@ -71,25 +68,3 @@ def run_front_end(settings: Settings) -> None:
             time.sleep(0.25)
             update_health()
     server.stop(grace=0.2).wait()
-
-
-def _serve_probes(host: str, port: int, is_ready: Callable[[], bool]) -> None:
-    """/healthz and /readyz, for monitors that speak no gRPC."""
-
-    class Probe(http.server.BaseHTTPRequestHandler):
-        timeout = 5
-
-        def do_GET(self) -> None:
-            codes = {"/healthz": 200, "/readyz": 200 if is_ready() else 503}
-            self.send_response(codes.get(self.path, 404))
-            self.end_headers()
-
-        def log_message(self, format: str, *args: object) -> None:
-            pass
-
-    # Not HTTPServer, which looks up its own name in the DNS.
-    class Server(socketserver.ThreadingTCPServer):
-        address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        allow_reuse_address = daemon_threads = True
-
-    threading.Thread(target=Server((host, port), Probe).serve_forever, daemon=True).start()

@@ -1,0 +1,77 @@
+"""The HTTP routes. docs/console.md lists them."""
+
+import asyncio
+import mimetypes
+from functools import partial
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+from irwatch.errors import IrwatchError, UnavailableError
+from irwatch.results import as_json
+from irwatch.v1.service_pb2 import GetStatusRequest
+from orchestrator.console.downloads import download
+from orchestrator.console.messages import error_response, parse_request, read_body
+from orchestrator.console.session import authorization, session
+from orchestrator.console.streams import Streams
+from orchestrator.frontend.access import Access
+from orchestrator.frontend.api import Api
+from orchestrator.metrics import CONTENT_TYPE, render_metrics
+
+STATIC = Path(__file__).with_name("static")
+
+
+def make_app(api: Api, access: Access) -> Starlette:
+    mimetypes.add_type("text/javascript", ".js")  # Whatever the system's own table says.
+    return Starlette(
+        routes=[
+            Route("/healthz", _health),
+            Route("/readyz", partial(_readiness, api)),
+            Route("/metrics", partial(_metrics, api)),
+            Route("/session", partial(session, access), methods=["GET", "POST", "DELETE"]),
+            Route("/api/{method}", partial(_call, api, access), methods=["POST"]),
+            WebSocketRoute("/api/{method}", Streams(api, access).serve),
+            Route("/export/{kind}.{format}", partial(download, api)),
+            Route("/{path:path}", StaticFiles(directory=STATIC, html=True), methods=["GET"]),
+        ],
+        exception_handlers={IrwatchError: _failure},
+    )
+
+
+async def _health(_: Request) -> Response:
+    return PlainTextResponse("ok\n")
+
+
+async def _readiness(api: Api, _: Request) -> Response:
+    # Not in Starlette's pool of threads, which slow queries can fill.
+    if await asyncio.to_thread(api.is_ready):
+        return PlainTextResponse("ready\n")
+    return PlainTextResponse("not ready\n", 503)
+
+
+def _metrics(api: Api, request: Request) -> Response:
+    try:
+        status = api.call("GetStatus", GetStatusRequest(), authorization(request))
+    except UnavailableError:
+        status = None
+    return Response(render_metrics(status), media_type=CONTENT_TYPE)
+
+
+async def _call(api: Api, access: Access, request: Request) -> Response:
+    method, caller = request.path_params["method"], authorization(request)
+    access.check(caller, changes=False)  # A stranger's body is not even read.
+    body = await read_body(request)
+
+    def answer() -> Response:
+        return JSONResponse(as_json(api.call(method, parse_request(method, body), caller)))
+
+    return await run_in_threadpool(answer)
+
+
+async def _failure(_: Request, error: Exception) -> Response:
+    return error_response(error)

@@ -1,0 +1,104 @@
+// One camera in detail.
+
+import { h, patch } from "../dom.js";
+import { count, direction, duration, percent, rate } from "../format.js";
+import { Previews } from "../previews.js";
+import { state, track } from "../state.js";
+import { Viewer } from "../viewer.js";
+import * as ui from "../widgets.js";
+import { posePanel } from "./pose.js";
+import { zonesPanel } from "./zones.js";
+
+const TARGET_COLUMNS = {
+  Target: ({ number, detection }) => [`${number} `, ui.labelTag(detection.label)],
+  Confidence: ({ detection }) => percent(detection.label_confidence),
+  Score: ({ detection }) => percent(detection.score),
+  Direction: ({ detection: { bearing } }) =>
+    bearing ? `${direction(bearing)} ±${bearing.azimuth_error.toFixed(1)}°` : "Needs a pose",
+  Zones: ({ detection }) => detection.zones.join(", ") || "–",
+};
+
+export function cameraPage(signal, parameters) {
+  const id = parameters.get("id");
+  if (!state.cameras.has(id)) {
+    // It may yet appear: the service may be starting, or the camera just being added.
+    const page = h("");
+    const waiting = new AbortController();
+    track(() => {
+      if (state.cameras.has(id)) {
+        waiting.abort();
+        page.replaceWith(cameraPage(signal, parameters));
+      } else patch(page, missing(id));
+    }, AbortSignal.any([signal, waiting.signal]));
+    return page;
+  }
+
+  const [status, figures, targets, scale] = [h("span"), h(".current"), h(""), h("span.scale")];
+  const [raw, bias] = [h("canvas"), h("canvas")];
+  const viewer = new Viewer(id, ({ preview, condition }) => {
+    pictures.dataset.state = condition;
+    pictures.style.setProperty("--aspect", viewer.aspect);
+    patch(status, ui.badge(condition));
+    patch(targets, targetList(viewer));
+    if (!preview) return;
+    copy(preview.raw, raw);
+    copy(preview.bias, bias);
+    const [low, high] = [preview.bias_low, preview.bias_high].map((each) => each.toFixed(1));
+    patch(scale, preview.bias ? [low, h("i"), `${high} counts`] : "None is estimated");
+  });
+  const zones = zonesPanel(viewer, signal);
+  const pictures = h(
+    ".pictures",
+    h("figure.corrected", h("figcaption", "Corrected", zones.tools), viewer.element),
+    h("figure.raw", h("figcaption", "Raw"), raw),
+    h("figure.bias", h("figcaption", "Bias field", scale), bias),
+  );
+  new Previews(signal, true).add(pictures, viewer);
+  track(() => {
+    viewer.update();
+    patch(figures, state.cameras.has(id) && books(state.cameras.get(id), viewer.preview?.result));
+  }, signal);
+
+  const history = h("a.button", { href: `#/history?${new URLSearchParams({ camera: id })}` }, "History");
+  return h(
+    ".page.wide",
+    ui.heading([h("span.name", id), status], history),
+    pictures,
+    figures,
+    h(
+      ".columns",
+      h(".stack", zones.element),
+      h(".stack", posePanel(id, signal), h("section.panel.flush", h("h2", "Targets"), targets)),
+    ),
+  );
+}
+
+function missing(id) {
+  if (!state.status) return ui.empty("Waiting for the service", "The camera will show here.");
+  const back = h("a.button", { href: "#/" }, "Back to the wall");
+  return ui.empty("No such camera", `No camera is named “${id ?? ""}”.`, back);
+}
+
+function copy(picture, canvas) {
+  canvas.width = picture?.width ?? 1;
+  canvas.height = picture?.height ?? 1;
+  if (picture) canvas.getContext("2d").drawImage(picture, 0, 0);
+}
+
+function books(camera, result) {
+  const isRunning = ["live", "blind"].includes(camera.state);
+  const { frames_dropped: dropped, frames_in: all } = camera;
+  return ui.facts([
+    ["Frame rate", isRunning ? rate(camera) : "–"],
+    ["Latency", isRunning ? duration(camera.latency_seconds) : "–"],
+    ["Frames searched", count(camera.frames_done)],
+    ["Dropped", dropped ? `${count(dropped)} (${percent(dropped / all)})` : 0],
+    ["Picture", result ? `${result.width} × ${result.height}` : "–"],
+  ]);
+}
+
+function targetList({ condition, targets }) {
+  if (condition !== "live") return h("p.none", "Unknown while the picture is not live.");
+  if (!targets.size) return h("p.none", "The sky is clear.");
+  return ui.table(TARGET_COLUMNS, [...targets.values()].sort((a, b) => a.number - b.number));
+}

@@ -1,0 +1,32 @@
+// Numbers and times for people. Times are in the browser's zone.
+
+export const LABELS = ["drone", "bird", "airplane", "helicopter", "unknown"];
+const POINTS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" };
+const clockFormat = new Intl.DateTimeFormat(undefined, CLOCK);
+const dateFormat = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", ...CLOCK });
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const count = (number) => number.toLocaleString();
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const shortId = (id) => id.slice(0, 6);
+export const clock = (time) => clockFormat.format(new Date(time));
+export const dateTime = (time) => dateFormat.format(new Date(time));
+export const rate = (camera) => `${camera.frame_rate.toFixed(camera.frame_rate < 9.95 ? 1 : 0)} fps`;
+export const between = (start, end) => duration((new Date(end) - new Date(start)) / 1000);
+
+export function duration(seconds) {
+  if (seconds < 1) return `${Math.round(1000 * Math.max(0, seconds))} ms`;
+  if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
+  if (seconds < 5400) return `${Math.round(seconds / 60)} min`;
+  return `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** Where to look, such as "132° SE, 12° up". */
+export function direction({ azimuth, elevation }) {
+  const degrees = String(Math.round(azimuth) % 360).padStart(3, "0");
+  const height = Math.round(elevation);
+  const point = POINTS[Math.round(azimuth / 45) % 8];
+  return `${degrees}° ${point}, ${Math.abs(height)}° ${height < 0 ? "down" : "up"}`;
+}

@@ -1,0 +1,51 @@
+// Starts the console, and shows the page that the address names.
+
+import { cameraPage } from "./camera/page.js";
+import { fill, h } from "./dom.js";
+import { historyPage } from "./history/page.js";
+import { signIn, signOut } from "./session.js";
+import { announceAlerts } from "./sound.js";
+import { connect, state } from "./state.js";
+import { showStrip } from "./strip.js";
+import { alertsPage } from "./views/alerts.js";
+import { camerasPage } from "./views/cameras.js";
+import { systemPage } from "./views/system.js";
+import { wallPage } from "./views/wall.js";
+import { empty } from "./widgets.js";
+
+// Each takes a signal that aborts when it is left, and the address's parameters.
+const PAGES = new Map([
+  ["", wallPage],
+  ["camera", cameraPage],
+  ["alerts", alertsPage],
+  ["history", historyPage],
+  ["cameras", camerasPage],
+  ["system", systemPage],
+]);
+const main = document.querySelector("main");
+let visit;
+
+const missingPage = () =>
+  empty("No such page", "The address may be mistyped.", h("a.button", { href: "#/" }, "Wall"));
+
+function route() {
+  const [, name, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)/);
+  visit?.abort();
+  visit = new AbortController();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.hash === `#/${name === "camera" ? "" : name}` ? "page" : null;
+  }
+  fill(main, (PAGES.get(name) ?? missingPage)(visit.signal, new URLSearchParams(query)));
+  main.scrollTop = 0;
+}
+
+const session = await signIn(main);
+state.admin = session.admin;
+announceAlerts();
+await connect();
+showStrip();
+Object.assign(document.getElementById("sign-out"), { hidden: !session.signed_in, onclick: signOut });
+document.getElementById("top").hidden = false;
+addEventListener("hashchange", route);
+route();
