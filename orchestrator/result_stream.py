@@ -81,7 +81,9 @@ def _entry(entry_id: bytes, fields: dict[bytes, bytes]) -> Entry:
         message = FrameResult.FromString(fields[b"result"])
     else:
         message = CameraEvent.FromString(fields.get(b"event") or fields[b"end"])
-    cursor, previous = Cursor.parse(entry_id.decode()), Cursor.parse(fields[b"previous"].decode())
+    cursor, previous = (
+        Cursor(*map(int, each.split(b"-"))) for each in (entry_id, fields[b"previous"])
+    )
     stored = fields.get(b"thumbnails")
     thumbnails = Thumbnails.FromString(stored).pictures if stored else {}
     return Entry(cursor, previous, int(fields[b"epoch"]), message, b"end" in fields, thumbnails)

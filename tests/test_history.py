@@ -193,7 +193,7 @@ def test_rare_and_common_matches_equal_a_plain_scan(mixed, where, start, length,
         and each.last_time.ToNanoseconds() >= start
         and each.first_time.ToNanoseconds() < end
     ]
-    with mock.patch("orchestrator.head.search.GLANCE_ROWS", 5):
+    with mock.patch.multiple("orchestrator.head.search", GLANCE_ROWS=5, GLANCE_BATCHES=2):
         frames = list(pages(queries.detections, api.QueryDetectionsRequest(**asked), "results"))
         found = pages(
             queries.tracks, api.QueryTracksRequest(**asked, newest_first=backward), "tracks"

@@ -1,5 +1,6 @@
 """The Ray actors. Frames never pass through them: the supervisor only asks how they are."""
 
+import gc
 import importlib
 import logging
 import logging.handlers
@@ -80,9 +81,13 @@ class StageActor:
         threading.Thread(target=self._run, args=(config,), daemon=True).start()
 
     def _run(self, config: WorkerConfig) -> None:
+        # A stage that is woken then waits for the running one's turn to end, rather than taking its
+        # core and its cache in mid-frame. Threads that start from this one inherit it.
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         try:
             module = importlib.import_module(f"workers.stages.{config.stage}")
             self._loop = StageLoop(getattr(module, f"{config.stage.title()}Stage")(config), config)
+            gc.freeze()  # What is loaded by now stays, so collections need not walk it.
             self._loop.run()
         except (IrwatchError, redis.RedisError) as error:
             self._failure = str(error)[-300:]

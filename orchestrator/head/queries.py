@@ -32,7 +32,7 @@ class Queries:
         after = _after(request.page_token, DETECTIONS.order)
         with self._reading() as db:
             search = Search(db, DETECTIONS, request.filter, request.time_range)
-            rows = search.rows(after, size + size // 8 + 1)
+            rows = search.rows(after, size + 2)
             page.next_page_token = _fill(page.results, rows, DETECTIONS.order, size)
         return page
 
@@ -45,9 +45,8 @@ class Queries:
             rows = list(
                 itertools.islice(search.rows(after, size + 1, request.newest_first), size + 1)
             )
-            page.tracks.extend(
-                _track(row, db if request.with_thumbnails else None) for row in rows[:size]
-            )
+            for row in rows[:size]:
+                _read_track(page.tracks.add(), row, db if request.with_thumbnails else None)
         if len(rows) > size:
             page.next_page_token = make_token(rows[size - 1][name] for name in TRACKS.order)
         return page
@@ -61,7 +60,8 @@ class Queries:
             ).fetchone()
             if row is None:
                 raise NotFoundError(f"no track {request.track_id[:40]!r}")
-            page = api.GetTrackResponse(track=_track(row, db))
+            page = api.GetTrackResponse()
+            _read_track(page.track, row, db)
             rows = db.execute(
                 "SELECT * FROM detections WHERE track_id = ? AND frame_index > ?"
                 " ORDER BY frame_index",
@@ -98,6 +98,7 @@ class Queries:
     def _reading(self) -> Iterator[sqlite3.Connection]:
         with contextlib.closing(sqlite3.connect(self._uri, uri=True)) as db:
             db.row_factory = sqlite3.Row
+            db.execute(f"PRAGMA mmap_size = {2**40}")  # As much as this SQLite allows.
             db.execute("BEGIN")  # So that all its statements see the same rows.
             yield db
 
@@ -142,19 +143,14 @@ def _read_frame(result: FrameResult, rows: list[sqlite3.Row]) -> None:
     result.capture_time.seconds, result.capture_time.nanos = divmod(time_ns, 10**9)
 
 
-def _track(row: sqlite3.Row, thumbnails: sqlite3.Connection | None) -> Track:
-    track = Track(
-        track_id=row["track_id"],
-        camera_id=row["camera_id"],
-        label=row["label"],
-        score=row["score"],
-        first_frame_index=row["first_index"],
-        last_frame_index=row["last_index"],
-        detection_count=row["detection_count"],
-    )
-    track.first_time.FromNanoseconds(row["first_ns"])
-    track.last_time.FromNanoseconds(row["last_ns"])
+def _read_track(track: Track, row: sqlite3.Row, thumbnails: sqlite3.Connection | None) -> None:
+    (
+        track.track_id, track.camera_id, track.label, track.score, first_ns, last_ns,
+        track.first_frame_index, track.last_frame_index, track.detection_count,
+    ) = row[:9]  # fmt: skip
+    first, last = track.first_time, track.last_time
+    first.seconds, first.nanos = divmod(first_ns, 10**9)
+    last.seconds, last.nanos = divmod(last_ns, 10**9)
     query = "SELECT jpeg FROM thumbnails WHERE track_id = ?"
     if thumbnails and (found := thumbnails.execute(query, [track.track_id]).fetchone()):
         track.thumbnail = found[0]
-    return track

@@ -66,6 +66,8 @@ ALTER TABLE detections ADD band INTEGER AS ({band_of("score")});
 ALTER TABLE tracks ADD band INTEGER AS ({band_of("score")});
 DROP INDEX detections_by_camera;
 DROP INDEX tracks_by_camera;
+DROP INDEX tracks_by_time;
+CREATE INDEX tracks_by_time ON tracks (first_ns, camera_id, label, last_ns, score);
 CREATE INDEX detections_by_kind ON detections (camera_id, label, band, time_ns, score);
 CREATE INDEX tracks_by_kind ON tracks (camera_id, label, band, first_ns, last_ns, score);
 

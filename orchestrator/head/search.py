@@ -1,6 +1,8 @@
 """Finds the history's rows that match a filter, in order, however rare they are."""
 
+import itertools
 import json
+import operator
 import sqlite3
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,8 +12,8 @@ from orchestrator.filters import check_filter
 from orchestrator.head.schema import band_of
 from orchestrator.paging import INT64, bounds_of
 
-# Reading this many rows in time's order costs about as much as a look into a thousand kinds.
-GLANCE_ROWS = 3000
+# So many rows are first read in the order of time. That costs about as much as asking every kind.
+GLANCE_ROWS, GLANCE_BATCHES = 2000, 12
 
 
 class Table(NamedTuple):
@@ -56,12 +58,17 @@ class Search:
         low, high = self._earliest(), self.end - 1
         if after:
             low, high = (low, min(high, after[0])) if newest_first else (max(low, after[0]), high)
+        key = operator.itemgetter(*table.order)
+
+        def is_given(row: sqlite3.Row) -> bool:
+            return bool(after) and (
+                key(row) >= tuple(after) if newest_first else key(row) <= tuple(after)
+            )
+
         while low <= high:
             edge, rows = self._next_span(low, high, batch, newest_first)
-            keyed = [([row[name] for name in table.order], row) for row in rows]
-            for key, row in sorted(keyed, key=lambda each: each[0], reverse=newest_first):
-                if not after or (key < after if newest_first else key > after):
-                    yield row
+            rows.sort(key=key, reverse=newest_first)
+            yield from itertools.dropwhile(is_given, rows)
             low, high = (low, edge - 1) if newest_first else (edge + 1, high)
 
     def by_kind(self, columns: str, low: int, high: int, rest: str = "") -> sqlite3.Cursor:
@@ -100,7 +107,7 @@ class Search:
             return row and row[0]
 
         # Common matches are soon found in the order of time.
-        glanced = time_at(by_time, max(GLANCE_ROWS, 2 * batch), far)
+        glanced = time_at(by_time, GLANCE_ROWS + GLANCE_BATCHES * batch, far)
         edge = time_at(matching, batch, far if glanced is None else glanced)
         if edge is not None or glanced is None:
             edge = far if edge is None else edge
