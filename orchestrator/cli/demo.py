@@ -1,6 +1,7 @@
 """`irwatch demo`: a real service, simulated cameras, their console, and their tracks as text."""
 
 import contextlib
+import logging
 import math
 import os
 import subprocess
@@ -44,6 +45,7 @@ Views = dict[str, deque[FrameResult]]
 
 
 def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
+    logging.disable(logging.INFO)  # Its lines would break up the picture of the tracks.
     console = Console()
     if seconds is None:
         seconds = 0 if sys.stdout.isatty() else UNWATCHED_SECONDS

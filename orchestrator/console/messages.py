@@ -1,11 +1,12 @@
 """The API's requests and failures in their HTTP form."""
 
+import json
 from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message_factory import GetMessageClass
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 
 from irwatch import errors
 from orchestrator.frontend.api import METHODS
@@ -51,7 +52,7 @@ def failure(error: Exception) -> dict[str, Any]:
     return {"error": str(error)[:1000], "status": STATUSES.get(type(error), 500)}
 
 
-def error_response(error: Exception) -> JSONResponse:
+def error_response(error: Exception) -> Response:
     body = failure(error)
     challenge = {"WWW-Authenticate": "Bearer"} if body["status"] == 401 else None
-    return JSONResponse(body, body["status"], challenge)
+    return Response(json.dumps(body), body["status"], challenge, "application/json")

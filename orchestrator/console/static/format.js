@@ -6,14 +6,17 @@ const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle
 const clockFormat = new Intl.DateTimeFormat(undefined, CLOCK);
 const dateFormat = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", ...CLOCK });
 
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** Only a plain first word changes, so a URL or a file name stays as it is. */
+export const capital = (text) =>
+  text.replace(/^[a-z](?=[a-z]*( |$))/, (each) => each.toUpperCase());
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const count = (number) => number.toLocaleString();
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const shortId = (id) => id.slice(0, 6);
 export const clock = (time) => clockFormat.format(new Date(time));
 export const dateTime = (time) => dateFormat.format(new Date(time));
-export const rate = (camera) => `${camera.frame_rate.toFixed(camera.frame_rate < 9.95 ? 1 : 0)} fps`;
+export const rate = (camera) =>
+  `${camera.frame_rate.toFixed(camera.frame_rate < 9.95 ? 1 : 0)} fps`;
 export const between = (start, end) => duration((new Date(end) - new Date(start)) / 1000);
 
 export function duration(seconds) {

@@ -45,7 +45,10 @@ state.admin = session.admin;
 announceAlerts();
 await connect();
 showStrip();
-Object.assign(document.getElementById("sign-out"), { hidden: !session.signed_in, onclick: signOut });
+Object.assign(document.getElementById("sign-out"), {
+  hidden: !session.signed_in,
+  onclick: signOut,
+});
 document.getElementById("top").hidden = false;
 addEventListener("hashchange", route);
 route();

@@ -21,7 +21,11 @@ export function pagedList(method, field, render) {
       pages = isMore ? pages + 1 : 1;
       patch(element, render(items), token && button("Show more", () => load(true)));
     } catch (error) {
-      if (own === turn) patch(element, failed(error, () => load(false)));
+      if (own === turn)
+        patch(
+          element,
+          failed(error, () => load(false)),
+        );
     }
   }
 

@@ -107,7 +107,12 @@ function paintCaption(surface, { detection, number, frame, ink }, taken) {
     height,
   }));
   const place = places.find((each) => isFree(each, taken));
-  if (!place) return;
+  if (!place) {
+    // In a crowd, the number alone still leads to the inset.
+    context.fillStyle = ink;
+    context.fillText(number, frame.x + frame.width + 3, frame.y + 5);
+    return;
+  }
   taken.push(place);
   context.fillStyle = "#080b10c8";
   context.fillRect(place.x, place.y, width, height);
@@ -146,5 +151,6 @@ function paintInset({ context }, picture, scale, { detection, number, ink }, pla
 
 const isFree = (a, others) =>
   others.every(
-    (b) => a.x > b.x + b.width || b.x > a.x + a.width || a.y > b.y + b.height || b.y > a.y + a.height,
+    (b) =>
+      a.x > b.x + b.width || b.x > a.x + a.width || a.y > b.y + b.height || b.y > a.y + a.height,
   );

@@ -47,7 +47,9 @@ function play(pitches) {
   if (start > audio.currentTime + 1) return; // A swarm must not queue minutes of noise.
   quietAt = start + pitches.length * TONE_SECONDS;
   const tone = new OscillatorNode(audio, { type: "triangle" });
-  pitches.forEach((pitch, step) => tone.frequency.setValueAtTime(pitch, start + step * TONE_SECONDS));
+  pitches.forEach((pitch, step) =>
+    tone.frequency.setValueAtTime(pitch, start + step * TONE_SECONDS),
+  );
   tone.connect(new GainNode(audio, { gain: 0.4 })).connect(audio.destination);
   tone.start(start);
   tone.stop(quietAt);

@@ -9,7 +9,8 @@ import { badge, cameraHref } from "./widgets.js";
 const MAX_SHOWN = 12;
 const KINDS = { camera_down: "Camera down", camera_blind: "Camera blind" };
 
-export const alertTitle = (alert) => KINDS[alert.kind] ?? capital(alert.detection?.label ?? "alert");
+export const alertTitle = (alert) =>
+  KINDS[alert.kind] ?? capital(alert.detection?.label ?? "alert");
 
 export function showStrip() {
   const strip = document.getElementById("strip");

@@ -36,16 +36,29 @@ export const heading = (title, ...tools) => h(".heading", h("h1", title), tools)
 
 /** `pairs` are [name, value]. */
 export const facts = (pairs) =>
-  h("dl.facts", pairs.map(([name, value]) => h("", h("dt", name), h("dd", value))));
+  h(
+    "dl.facts",
+    pairs.map(([name, value]) => h("", h("dt", name), h("dd", value))),
+  );
 
 /** `columns` maps each title to what makes its cell. On a phone, each row becomes a card. */
 export function table(columns, rows) {
   const entries = Object.entries(columns);
-  const cells = (row) => entries.map(([title, cell]) => h("td", { "data-title": title }, cell(row)));
+  const cells = (row) =>
+    entries.map(([title, cell]) => h("td", { "data-title": title }, cell(row)));
   return h(
     "table",
-    h("thead", h("tr", entries.map(([title]) => h("th", title)))),
-    h("tbody", rows.map((row) => h("tr", cells(row)))),
+    h(
+      "thead",
+      h(
+        "tr",
+        entries.map(([title]) => h("th", title)),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((row) => h("tr", cells(row))),
+    ),
   );
 }
 

@@ -96,7 +96,8 @@ export class Drawing {
     const [place, { points }] = [this.#place(event), this.zone];
     const rectangle = this.#dragged(place);
     this.#pressed = null;
-    const closes = points.length && [points[0], points.at(-1)].some((end) => this.#isNear(end, place));
+    const closes =
+      points.length && [points[0], points.at(-1)].some((end) => this.#isNear(end, place));
     if (!closes) points.push(...(rectangle ?? [place]));
     if (closes || rectangle) this.finish();
     else this.start(this.zone);

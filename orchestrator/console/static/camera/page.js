@@ -24,23 +24,32 @@ export function cameraPage(signal, parameters) {
     // It may yet appear: the service may be starting, or the camera just being added.
     const page = h("");
     const waiting = new AbortController();
-    track(() => {
-      if (state.cameras.has(id)) {
-        waiting.abort();
-        page.replaceWith(cameraPage(signal, parameters));
-      } else patch(page, missing(id));
-    }, AbortSignal.any([signal, waiting.signal]));
+    track(
+      () => {
+        if (state.cameras.has(id)) {
+          waiting.abort();
+          page.replaceWith(cameraPage(signal, parameters));
+        } else patch(page, missing(id));
+      },
+      AbortSignal.any([signal, waiting.signal]),
+    );
     return page;
   }
 
-  const [status, figures, targets, scale] = [h("span"), h(".current"), h(""), h("span.scale")];
-  const [raw, bias] = [h("canvas"), h("canvas")];
+  const [status, figures, targets, scale] = [
+    h("span"),
+    h(".figures.current"),
+    h(""),
+    h("span.scale"),
+  ];
+  const [raw, bias, size] = [h("canvas"), h("canvas"), h("span.scale")];
   const viewer = new Viewer(id, ({ preview, condition }) => {
     pictures.dataset.state = condition;
     pictures.style.setProperty("--aspect", viewer.aspect);
     patch(status, ui.badge(condition));
     patch(targets, targetList(viewer));
     if (!preview) return;
+    patch(size, `${preview.result.width} × ${preview.result.height}`);
     copy(preview.raw, raw);
     copy(preview.bias, bias);
     const [low, high] = [preview.bias_low, preview.bias_high].map((each) => each.toFixed(1));
@@ -50,21 +59,25 @@ export function cameraPage(signal, parameters) {
   const pictures = h(
     ".pictures",
     h("figure.corrected", h("figcaption", "Corrected", zones.tools), viewer.element),
-    h("figure.raw", h("figcaption", "Raw"), raw),
+    h("figure.raw", h("figcaption", "Raw", size), raw),
     h("figure.bias", h("figcaption", "Bias field", scale), bias),
+    figures,
   );
   new Previews(signal, true).add(pictures, viewer);
   track(() => {
     viewer.update();
-    patch(figures, state.cameras.has(id) && books(state.cameras.get(id), viewer.preview?.result));
+    patch(figures, state.cameras.has(id) && books(state.cameras.get(id)));
   }, signal);
 
-  const history = h("a.button", { href: `#/history?${new URLSearchParams({ camera: id })}` }, "History");
+  const history = h(
+    "a.button",
+    { href: `#/history?${new URLSearchParams({ camera: id })}` },
+    "History",
+  );
   return h(
     ".page.wide",
     ui.heading([h("span.name", id), status], history),
     pictures,
-    figures,
     h(
       ".columns",
       h(".stack", zones.element),
@@ -85,7 +98,7 @@ function copy(picture, canvas) {
   if (picture) canvas.getContext("2d").drawImage(picture, 0, 0);
 }
 
-function books(camera, result) {
+function books(camera) {
   const isRunning = ["live", "blind"].includes(camera.state);
   const { frames_dropped: dropped, frames_in: all } = camera;
   return ui.facts([
@@ -93,12 +106,14 @@ function books(camera, result) {
     ["Latency", isRunning ? duration(camera.latency_seconds) : "–"],
     ["Frames searched", count(camera.frames_done)],
     ["Dropped", dropped ? `${count(dropped)} (${percent(dropped / all)})` : 0],
-    ["Picture", result ? `${result.width} × ${result.height}` : "–"],
   ]);
 }
 
 function targetList({ condition, targets }) {
   if (condition !== "live") return h("p.none", "Unknown while the picture is not live.");
   if (!targets.size) return h("p.none", "The sky is clear.");
-  return ui.table(TARGET_COLUMNS, [...targets.values()].sort((a, b) => a.number - b.number));
+  return ui.table(
+    TARGET_COLUMNS,
+    [...targets.values()].sort((a, b) => a.number - b.number),
+  );
 }

@@ -32,14 +32,20 @@ export function describeRule({ labels, zones, min_confidence, min_score, seconds
 export function ruleEditor(rule, zones, remove) {
   const choice = (key, value, text) => {
     const oninput = ({ target }) => {
-      rule[key] = [...rule[key].filter((each) => each !== value), ...(target.checked ? [value] : [])];
+      rule[key] = [
+        ...rule[key].filter((each) => each !== value),
+        ...(target.checked ? [value] : []),
+      ];
     };
     return ui.checkbox(text, { checked: rule[key].includes(value), oninput });
   };
   const number = (title, key, factor, max) => {
     const oninput = ({ target }) => (rule[key] = Number(target.value) / factor);
     const value = Number((rule[key] * factor).toFixed(6));
-    return ui.field(title, h("input", { type: "number", min: 0, max, step: "any", value, oninput }));
+    return ui.field(
+      title,
+      h("input", { type: "number", min: 0, max, step: "any", value, oninput }),
+    );
   };
   const alertZones = zones.filter((zone) => !zone.ignore);
   return h(

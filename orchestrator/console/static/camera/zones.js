@@ -9,7 +9,8 @@ import { NO_RULES, describeRule, nameInput, newRule, removeButton, ruleEditor } 
 
 const NO_ZONES = "None. An alert zone says where targets matter; a mask hides all that is in it.";
 
-const kind = (zone) => ui.badge(zone.ignore ? "finished" : "starting", zone.ignore ? "Mask" : "Alert zone");
+const kind = (zone) =>
+  ui.badge(zone.ignore ? "finished" : "starting", zone.ignore ? "Mask" : "Alert zone");
 const orHint = (rows, hint) => (rows.length ? rows : h("p.hint", hint));
 
 /** Gives the panel, and the tools that belong above the picture. */
@@ -22,8 +23,16 @@ export function zonesPanel(viewer, signal) {
   const element = h("section.panel");
   track(() => {
     const zones = stored().zones.map((zone) => h(".row", kind(zone), h("span.name", zone.name)));
-    const rules = stored().rules.map((rule) => h("p", h("strong", rule.name), ": ", describeRule(rule)));
-    patch(element, h("h2", "Zones"), orHint(zones, NO_ZONES), h("h2", "Rules"), orHint(rules, NO_RULES));
+    const rules = stored().rules.map((rule) =>
+      h("p", h("strong", rule.name), ": ", describeRule(rule)),
+    );
+    patch(
+      element,
+      h("h2", "Zones"),
+      orHint(zones, NO_ZONES),
+      h("h2", "Rules"),
+      orHint(rules, NO_RULES),
+    );
   }, signal);
   return { element };
 }
@@ -83,7 +92,12 @@ function editor(viewer, stored, signal) {
   function render() {
     const row = (zone) => {
       const remove = () => change(() => removeZone(zone));
-      return h(".row", kind(zone), nameInput(zone, "Zone name", showRules), removeButton(zone, remove));
+      return h(
+        ".row",
+        kind(zone),
+        nameInput(zone, "Zone name", showRules),
+        removeButton(zone, remove),
+      );
     };
     fill(zoneList, orHint(zones.map(row), NO_ZONES));
     showRules();
@@ -93,13 +107,20 @@ function editor(viewer, stored, signal) {
 
   function showRules() {
     const remove = (index) => () => change(() => rules.splice(index, 1));
-    fill(ruleList, orHint(rules.map((rule, index) => ruleEditor(rule, zones, remove(index))), NO_RULES));
+    fill(
+      ruleList,
+      orHint(
+        rules.map((rule, index) => ruleEditor(rule, zones, remove(index))),
+        NO_RULES,
+      ),
+    );
   }
 
   function showTools() {
     discard.hidden = !isEdited;
     const tool = (text, action, more) => ui.button(text, action, { name: text, ...more });
-    const draw = (noun, ignore) => () => drawing.start({ name: freeName(noun, zones), ignore, points: [] });
+    const draw = (noun, ignore) => () =>
+      drawing.start({ name: freeName(noun, zones), ignore, points: [] });
     if (drawing.zone) {
       patch(
         tools,

@@ -26,15 +26,22 @@ const EXPORTS = [
 
 export function historyPage(_, parameters) {
   const named = new Set([...state.cameras.keys(), ...parameters.getAll("camera")]);
-  const select = (name, choices) => h("select", { name }, ui.options(choices, parameters.get(name)));
+  const select = (name, choices) =>
+    h("select", { name }, ui.options(choices, parameters.get(name)));
   const time = (name) =>
     h("input", { name, type: "datetime-local", step: 1, value: local(parameters.get(name)) });
   const ends = [ui.field("From", time("from")), ui.field("To", time("to"))];
   const filters = h(
     "form.filters",
     { onchange: load, onsubmit: (event) => event.preventDefault() },
-    ui.field("Camera", select("camera", [["", "All cameras"], ...[...named].map((id) => [id, id])])),
-    ui.field("Class", select("label", [["", "All classes"], ...LABELS.map((l) => [l, capital(l)])])),
+    ui.field(
+      "Camera",
+      select("camera", [["", "All cameras"], ...[...named].map((id) => [id, id])]),
+    ),
+    ui.field(
+      "Class",
+      select("label", [["", "All classes"], ...LABELS.map((l) => [l, capital(l)])]),
+    ),
     ui.field("Least score", select("score", SCORES)),
     ui.field("Period", select("period", PERIODS)),
     ends,
@@ -66,7 +73,10 @@ export function historyPage(_, parameters) {
     const query = toQuery(values);
     chart.show(query);
     list.show({ ...query, newest_first: true, with_thumbnails: true, page_size: 48 });
-    patch(links, EXPORTS.map(([file, text]) => exportLink(file, text, query)));
+    patch(
+      links,
+      EXPORTS.map(([file, text]) => exportLink(file, text, query)),
+    );
   }
 
   load();
@@ -104,7 +114,7 @@ function card(track) {
     thumbnail(track),
     h(
       "span.lines",
-      h("span.row", ui.labelTag(track.label), h("small", percent(track.score))),
+      h("span.row", ui.labelTag(track.label), h("small", `score ${percent(track.score)}`)),
       h("strong.name", track.camera_id),
       h("small", `${dateTime(track.first_time)} · ${between(track.first_time, track.last_time)}`),
     ),

@@ -45,6 +45,9 @@ function chart(spans, onChoose) {
   return [
     h(".legend", legend, h("small", `The tallest bar is ${plural(highest, "new track")}`)),
     h(".bars", spans.map(bar)),
-    h(".axis", ends.map((time) => h("small", dateTime(time)))),
+    h(
+      ".axis",
+      ends.map((time) => h("small", dateTime(time))),
+    ),
   ];
 }

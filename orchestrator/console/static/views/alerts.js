@@ -16,7 +16,8 @@ const COLUMNS = {
   Camera: (alert) => ui.cameraLink(alert.camera_id),
   Raised: (alert) => dateTime(alert.start_time),
   Lasted: (alert) => (alert.end_time ? between(alert.start_time, alert.end_time) : "Ongoing"),
-  "Direction when raised": ({ detection }) => (detection?.bearing ? direction(detection.bearing) : "–"),
+  "Direction when raised": ({ detection }) =>
+    detection?.bearing ? direction(detection.bearing) : "–",
   Details: ({ rule, detection, summary }) =>
     detection ? [`Rule ${rule}`, ...detection.zones].join(" · ") : summary,
   "": ({ detection }) =>

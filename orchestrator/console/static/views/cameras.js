@@ -52,7 +52,8 @@ export function camerasPage(signal) {
 }
 
 function askToAdd() {
-  const input = (name, more) => h("input", { name, autocomplete: "off", spellcheck: "false", ...more });
+  const input = (name, more) =>
+    h("input", { name, autocomplete: "off", spellcheck: "false", ...more });
   const fields = [
     ui.field("Name", input("camera_id", { required: true, maxlength: 128 })),
     ui.field(

@@ -11,7 +11,8 @@ const LISTED_CAMERAS = 8;
 
 const sum = (items, key) => items.reduce((total, each) => total + (key ? each[key] : each), 0);
 const stageName = ({ stage }) => (stage === "nuc" ? "NUC" : capital(stage));
-const byStage = (items) => items.toSorted((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
+const byStage = (items) =>
+  items.toSorted((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
 const meter = (share, text) => h("span.meter", h("i", { "--share": Math.min(share, 1) }), text);
 const section = (title, body) => h("section.panel.flush", h("h2", title), body);
 
@@ -26,7 +27,10 @@ function sections({ cameras, workers, nodes, problems, latencies }) {
   const live = cameras.filter((camera) => camera.state === "live");
   const timed = byStage(latencies).filter((each) => sum(each.counts));
   return [
-    h("", problems.map((problem) => h("p.problem", capital(problem)))),
+    h(
+      "",
+      problems.map((problem) => h("p.problem", capital(problem))),
+    ),
     ui.facts([
       ["Problems", state.outage ? "Unknown" : problems.length || "None"],
       ["Cameras live", `${live.length} of ${cameras.length}`],
@@ -62,18 +66,22 @@ function workerTable(workers) {
     PID: (worker) => worker.pid,
     Device: (worker) => worker.device,
     Load: (worker) => meter(worker.load, `${percent(worker.load)} of a core`),
-    Waiting: ({ backlog, queue_seconds }) => (backlog ? `${backlog} for ${duration(queue_seconds)}` : 0),
-    Cameras: ({ cameras }) => (cameras.length > LISTED_CAMERAS ? cameras.length : cameras.join(", ") || "–"),
+    Waiting: ({ backlog, queue_seconds }) =>
+      backlog ? `${backlog} for ${duration(queue_seconds)}` : 0,
+    Cameras: ({ cameras }) =>
+      cameras.length > LISTED_CAMERAS ? cameras.length : cameras.join(", ") || "–",
   };
   return ui.table(columns, workers);
 }
 
 function latencyTable(latencies) {
-  const within = (share) => ({ bounds, counts }) => {
-    let left = share * sum(counts);
-    const bound = bounds.find((_, index) => (left -= counts[index]) <= 0);
-    return bound === undefined ? `over ${duration(bounds.at(-1))}` : duration(bound);
-  };
+  const within =
+    (share) =>
+    ({ bounds, counts }) => {
+      let left = share * sum(counts);
+      const bound = bounds.find((_, index) => (left -= counts[index]) <= 0);
+      return bound === undefined ? `over ${duration(bounds.at(-1))}` : duration(bound);
+    };
   const columns = {
     Stage: (each) => h("strong", stageName(each)),
     Mean: (each) => duration(each.total_seconds / sum(each.counts)),

@@ -50,7 +50,10 @@ function makeTile(id) {
   const caption = h(".caption");
   const viewer = new Viewer(id, ({ condition, targets }) => {
     const isLive = condition === "live";
-    element.classList.toggle("alarm", viewer.alerts().some((alert) => alert.kind === "target"));
+    element.classList.toggle(
+      "alarm",
+      viewer.alerts().some((alert) => alert.kind === "target"),
+    );
     element.dataset.state = condition;
     patch(
       caption,
