@@ -53,8 +53,8 @@ class Memory:
         pixels: Pixels,
         index: int,
         offset: Offset,
-        bias: Floats | None,
-        leads: Leads | None,
+        bias: Floats | None = None,
+        leads: Leads | None = None,
     ) -> View:
         run = index // RUN
         keep, self._run = run != self._run, run
