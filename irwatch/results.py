@@ -48,7 +48,7 @@ def make_result(
         width=shape[1],
         height=shape[0],
     )
-    result.capture_time.FromNanoseconds(time_ns)
+    result.capture_time.seconds, result.capture_time.nanos = divmod(time_ns, 10**9)
     return result
 
 

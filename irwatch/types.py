@@ -17,6 +17,8 @@ Offset = tuple[float, float]
 
 SECOND = 1_000_000_000
 
+_ONLY_DRONES = np.eye(len(CLASSES), dtype=np.float32)[[DRONE]]
+
 
 @dataclass(frozen=True)
 class Detections:
@@ -59,7 +61,7 @@ class Detections:
     @property
     def class_probabilities(self) -> Floats:
         if self.classes is None:
-            return np.eye(len(CLASSES), dtype=np.float32)[[DRONE] * len(self)]
+            return _ONLY_DRONES.repeat(len(self), axis=0)
         return self.classes
 
 

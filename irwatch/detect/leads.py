@@ -1,97 +1,113 @@
 """What a camera's last frames have shown, which guides the search between two sweeps.
 
 A sweep searches the whole frame and verifies every candidate, at four times the cost of following
-leads. Needs only numpy.
+leads. There are mostly two or three, so they are plain tuples: arrays would only be slower.
 """
 
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+import math
+import struct
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from irwatch.classes import CLASSES
-from irwatch.types import Detections, Floats, Offset
+from irwatch.types import Detections, Offset
 
 # A target that scored this well, and is not in its window, has jumped: the frame is searched whole.
 SURE_SCORE = 0.6
-# A lead with this score is followed even if it then hides, for this many frames.
-LASTING_SCORE, PATIENCE = 0.3, 3
-# A detection within this many pixels of a lead, or within the lead's size, is that lead again.
-SAME_PLACE = 24
+# A lead is followed for this many frames after it was last seen, for faint targets flicker.
+PATIENCE = 6
+# A detection within this many pixels of a lead is that lead again.
+SAME_PLACE = 32
 # A target that has had this score in this many frames in a row is steady. Its track is confirmed
 # by then, so taking it on trust until the next sweep starts no false one.
 STEADY_SCORE, STEADY_FRAMES = 0.9, 8
 # It is taken on trust while it is this small, and the proposer finds it this surely and this near.
 STEADY_SIZE, STEADY_PROPOSAL, STEADY_STEP = 32, 0.5, 10
+# Up to this many, comparing all with all is quicker than sorting them into squares.
+FEW = 12
+
+_PACKED = struct.Struct(f"<5fi{len(CLASSES)}f")
 
 
-@dataclass(frozen=True)
-class Leads:
-    # Centre x, centre y, width, height, score, run, and the classes. A run counts the frames in
-    # a row at STEADY_SCORE or, below zero, those in which it was not seen.
-    rows: Floats
+class Lead(NamedTuple):
+    x: float  # Its centre.
+    y: float
+    width: float
+    height: float
+    score: float
+    run: int  # Frames in a row at STEADY_SCORE or, below zero, without being seen.
+    classes: Sequence[float]
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Leads":
-        return cls(np.frombuffer(data, np.float32).reshape(-1, 6 + len(CLASSES)))
+    @property
+    def size(self) -> float:
+        return max(self.width, self.height)
 
-    def moved(self, by: Offset) -> "Leads":
-        rows = self.rows.copy()
-        rows[:, :2] += np.array(by, np.float32)
-        return Leads(rows)
 
-    def places(self) -> list[tuple[float, float, float]]:
-        """Each one's centre and size."""
-        return [(x, y, max(width, height)) for x, y, width, height in self.rows[:, :4].tolist()]
+def pack(leads: Iterable[Lead]) -> bytes:
+    return b"".join(_PACKED.pack(*lead[:-1], *lead.classes) for lead in leads)
 
-    def has_lost(self, found: Detections) -> bool:
-        rows = self.rows
-        sure = (rows[:, 4] >= SURE_SCORE) & (rows[:, 5] >= 0)
-        return bool((sure & self._unseen(self._distances(found))).any())
 
-    def trusted(self, candidates: Detections) -> tuple[NDArray[np.bool_], Floats]:
-        """Which candidates are steady targets again, and the rows of those targets."""
-        rows = self.rows
-        steady = Leads(rows[(rows[:, 5] >= STEADY_FRAMES) & (rows[:, 2] <= STEADY_SIZE)])
-        if not len(steady.rows) or not len(candidates):
-            return np.zeros(len(candidates), bool), rows[:0]
-        distances = steady._distances(candidates)
-        nearest = distances.argmin(axis=0)
-        # Each target vouches for one candidate, and not for clutter that it passes.
-        is_mutual = distances.argmin(axis=1)[nearest] == np.arange(len(nearest))
-        trusted = (
-            is_mutual
-            & (distances.min(axis=0) <= STEADY_STEP)
-            & (candidates.scores >= STEADY_PROPOSAL)
-        )
-        return trusted, steady.rows[nearest[trusted]]
+def unpack(data: bytes, slide: Offset) -> list[Lead]:
+    return [
+        Lead(x + slide[0], y + slide[1], width, height, score, run, classes)
+        for x, y, width, height, score, run, *classes in _PACKED.iter_unpack(data)
+    ]
 
-    def then(self, found: Detections) -> "Leads":
-        """The leads after a frame that showed `found`."""
-        old, distances = self.rows, self._distances(found)
-        new = np.zeros((len(found), old.shape[1]), np.float32)
-        new[:, :2], new[:, 2:4], new[:, 4] = found.centres, found.boxes[:, 2:], found.scores
-        new[:, 6:] = found.class_probabilities
-        if distances.size:
-            runs = old[distances.argmin(axis=0), 5] * (distances.min(axis=0) <= STEADY_STEP)
-            new[:, 5] = np.minimum(np.maximum(runs, 0) + 1, STEADY_FRAMES) * (
-                found.scores >= STEADY_SCORE
-            )
-        hidden = old[
-            self._unseen(distances) & (old[:, 4] >= LASTING_SCORE) & (old[:, 5] > -PATIENCE)
-        ]
-        if not len(hidden):
-            return Leads(new)
-        hidden[:, 5] = np.minimum(hidden[:, 5], 0) - 1
-        return Leads(np.concatenate([new, hidden]))
 
-    def _distances(self, found: Detections) -> Floats:
-        """(leads, detections)."""
-        ours, theirs = (
-            np.ascontiguousarray(each, np.float32).view(np.complex64)
-            for each in (self.rows[:, :2], found.centres)
-        )
-        return np.abs(ours - theirs.T)
+def leads_in(found: Detections) -> list[Lead]:
+    return [
+        Lead(x + width / 2, y + height / 2, width, height, score, 0, classes)
+        for (x, y, width, height), score, classes in found.rows()
+    ]
 
-    def _unseen(self, distances: Floats) -> NDArray[np.bool_]:
-        return distances.min(axis=1, initial=np.inf) > np.maximum(self.rows[:, 2], SAME_PLACE)
+
+def next_leads(old: Sequence[Lead], found: Detections) -> list[Lead]:
+    """After a frame that showed `found`."""
+    new = leads_in(found)
+    hidden = [
+        lead._replace(run=min(lead.run, 0) - 1)
+        for lead, seen in zip(old, _nearest(old, new, SAME_PLACE), strict=True)
+        if seen is None and lead.run > -PATIENCE
+    ]
+    for number, before in enumerate(_nearest(new, old, STEADY_STEP)):
+        if before is not None and new[number].score >= STEADY_SCORE:
+            run = min(max(old[before].run, 0) + 1, STEADY_FRAMES)
+            new[number] = new[number]._replace(run=run)
+    return new + hidden
+
+
+def has_lost(leads: Sequence[Lead], found: Detections) -> bool:
+    sure = [lead for lead in leads if lead.score >= SURE_SCORE and lead.run >= 0]
+    return None in _nearest(sure, leads_in(found), SAME_PLACE)
+
+
+def trusted(leads: Sequence[Lead], candidates: Detections) -> dict[int, Lead]:
+    """The candidates that are steady targets again, by number, with what is known of each."""
+    steady = [each for each in leads if each.run >= STEADY_FRAMES and each.size <= STEADY_SIZE]
+    seen = leads_in(candidates) if steady else []
+    # Each target vouches for one candidate, and not for clutter that it passes.
+    return {
+        number: Lead(seen[number].x, seen[number].y, *lead[2:])
+        for lead, number in zip(steady, _nearest(steady, seen, STEADY_STEP), strict=True)
+        if number is not None and seen[number].score >= STEADY_PROPOSAL
+    }
+
+
+def _nearest(these: Sequence[Lead], those: Sequence[Lead], reach: float) -> list[int | None]:
+    """For each of these, the number of the nearest of those, if one is within reach."""
+    squares = defaultdict(list)
+    for number, each in enumerate(those if len(those) > FEW else ()):
+        squares[each.x // reach, each.y // reach].append(number)
+    found = []
+    for x, y, *_ in these:
+        near: Iterable[int] = range(len(those))
+        if squares:
+            around = [(x // reach + i, y // reach + j) for i in (-1, 0, 1) for j in (-1, 0, 1)]
+            near = [number for square in around for number in squares.get(square, ())]
+        best, least = None, reach
+        for number in near:
+            if (distance := math.hypot(those[number].x - x, those[number].y - y)) <= least:
+                best, least = number, distance
+        found.append(best)
+    return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from irwatch.detect.leads import Leads
+from irwatch.detect.leads import Lead, next_leads, pack, unpack
 from irwatch.detect.memory import Memory, Sighting, View
 from irwatch.types import SECOND, Floats, Offset, Pixels
 from irwatch.v1.state_pb2 import LookoutState
@@ -40,7 +40,7 @@ class Lookout:
             self.memory.keep(sighting.picture, at.number, at.offset)
         if self._sweep_ns:
             state = self._state
-            state.leads = self._leads(at).then(sighting.detections).rows.tobytes()
+            state.leads = pack(next_leads(self._leads(at), sighting.detections))
             state.offset_x, state.offset_y = at.offset
             if self._is_due(at):
                 state.swept_ns = at.time_ns
@@ -51,10 +51,6 @@ class Lookout:
             not state.HasField("swept_ns") or not 0 < at.time_ns - state.swept_ns < self._sweep_ns
         )
 
-    def _leads(self, at: Moment) -> Leads:
+    def _leads(self, at: Moment) -> list[Lead]:
         state = self._state
-        leads, slide = (
-            Leads.from_bytes(state.leads),
-            (at.offset[0] - state.offset_x, at.offset[1] - state.offset_y),
-        )
-        return leads.moved(slide) if any(slide) else leads
+        return unpack(state.leads, (at.offset[0] - state.offset_x, at.offset[1] - state.offset_y))

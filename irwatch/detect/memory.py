@@ -1,13 +1,13 @@
 """What a detector remembers of one camera, in order to see what has moved. Needs only numpy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load, save
 
-from irwatch.detect.leads import Leads
+from irwatch.detect.leads import Lead
 from irwatch.types import Detections, Floats, Offset, Pixels
 
 # The first frame of each run of this many is kept, and is compared with the frames of the next
@@ -26,7 +26,7 @@ class View:
     shift: tuple[int, int] = (0, 0)  # How far the scene has slid since then.
     keep: bool = False
     bias: Floats | None = None  # The weights of a field that is still to be subtracted.
-    leads: Leads | None = None  # Without them, the frame is swept.
+    leads: Sequence[Lead] | None = None  # Without them, the frame is swept.
 
 
 class Sighting(NamedTuple):
@@ -54,7 +54,7 @@ class Memory:
         index: int,
         offset: Offset,
         bias: Floats | None = None,
-        leads: Leads | None = None,
+        leads: Sequence[Lead] | None = None,
     ) -> View:
         run = index // RUN
         keep, self._run = run != self._run, run

@@ -9,7 +9,7 @@ import openvino
 
 from irwatch.detect.contrast import local_contrast
 from irwatch.detect.layout import STRIDE, Grey, pair_up, to_cells
-from irwatch.detect.leads import Leads
+from irwatch.detect.leads import Lead, has_lost, trusted
 from irwatch.detect.memory import Sighting, View
 from irwatch.detect.peaks import distinct_boxes, local_peaks, logits_of
 from irwatch.detect.verify import (
@@ -27,7 +27,7 @@ from irwatch.types import Detections, Floats
 
 CHECKSUM_KEY = "irwatch_weights_sha256"
 # Fixed shapes run fastest, so a network is compiled for each input size and this many are kept.
-COMPILED_SIZES = 18
+COMPILED_SIZES = 20
 
 
 class OpenVinoDetector:
@@ -46,43 +46,41 @@ class OpenVinoDetector:
         picture = local_contrast(view.pixels)
         pair = pair_up(picture, view.earlier, view.shift)
         least, weak = WEAK_IN_STILLS if view.earlier is None else WEAK_IN_VIDEO
-        kept = picture if view.keep else None
-
-        def judged(peaks: Floats) -> Detections:
-            candidates = shortlist(peaks, picture.shape, weak)
-            if not len(candidates):
-                return candidates
-            centres, sizes, logits, classes = (
-                each[None] for each in self._verdicts(pair, candidates, view.leads)
-            )
-            return distinct_boxes(centres, sizes, logits, picture.shape, min_score, classes)[0]
-
-        if view.leads and (windows := plan_windows(pair, view.leads)):
+        kept, shape = picture if view.keep else None, picture.shape
+        leads = view.leads or ()
+        if view.leads is not None and (windows := plan_windows(pair, leads)):
             maps = self._propose.each([to_cells(each) for each in windows.cut(pair)])
-            found = judged(windows.peaks(maps, least))
-            if not view.leads.has_lost(found):
+            candidates = shortlist(windows.peaks(maps, least), shape, weak)
+            found = self._judged(pair, candidates, leads, shape, min_score)
+            if not has_lost(leads, found):
                 return Sighting(found, kept)
-        return Sighting(judged(local_peaks(self._propose(to_cells(pair)), STRIDE, least)), kept)
+        peaks = local_peaks(self._propose(to_cells(pair)), STRIDE, least)
+        candidates = shortlist(peaks, shape, weak)
+        return Sighting(self._judged(pair, candidates, leads, shape, min_score), kept)
 
-    def _verdicts(self, pair: Grey, candidates: Detections, leads: Leads | None) -> Verdicts:
-        parts = []
-        if leads:
-            trusted, rows = leads.trusted(candidates)
-            parts.append(
-                Verdicts(
-                    candidates.centres[trusted], rows[:, 2:4], logits_of(rows[:, 4]), rows[:, 6:]
-                )
-            )
-            candidates = candidates[~trusted]
-        if len(candidates):
-            values = self._verify.each(close_ups(pair, candidates))
-            logits = logits_of(candidates.scores)
-            parts.append(judge(candidates.centres, candidates.boxes[:, 2:], logits, values))
-        return (
-            parts[0]
-            if len(parts) == 1
-            else Verdicts(*map(np.concatenate, zip(*parts, strict=True)))
-        )
+    def _judged(
+        self,
+        pair: Grey,
+        candidates: Detections,
+        leads: Sequence[Lead],
+        shape: tuple[int, ...],
+        min_score: float,
+    ) -> Detections:
+        """Each candidate is verified, or else is a steady target again."""
+        known, parts = trusted(leads, candidates), []
+        if known:
+            rows = np.array([(*each[:5], *each.classes) for each in known.values()], np.float32)
+            parts.append(Verdicts(rows[:, :2], rows[:, 2:4], logits_of(rows[:, 4]), rows[:, 5:]))
+        if len(known) < len(candidates):
+            doubtful = candidates[np.array([n not in known for n in range(len(candidates))])]
+            values = self._verify.each(close_ups(pair, doubtful))
+            logits = logits_of(doubtful.scores)
+            parts.append(judge(doubtful.centres, doubtful.boxes[:, 2:], logits, values))
+        if not parts:
+            return candidates
+        merged = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+        centres, sizes, logits, classes = (each[None] for each in merged)
+        return distinct_boxes(centres, sizes, logits, shape, min_score, classes)[0]
 
 
 class _Network:

@@ -1,17 +1,18 @@
 """The parts of a frame that the proposer sees between sweeps."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from irwatch.detect.layout import ALIGNMENT, BORDER, MID_GREY, STRIDE, Grey
-from irwatch.detect.leads import Leads
+from irwatch.detect.leads import Lead
 from irwatch.detect.peaks import local_peaks
 from irwatch.types import Floats
 
 # A window's side, by the size of the largest target that it suits.
-SIDES = {32: 96, 96: 192}
+SIDES = {20: 80, 40: 112, 96: 192}
 # Beyond this share of the frame, the whole of it costs little more.
 MAX_COVER = 0.6
 # The proposer is unsure this near to a cut edge, and a lead needs this much room to move in.
@@ -40,11 +41,10 @@ class Windows(NamedTuple):
         return local_peaks(maps, STRIDE, min_score, np.array(self.corners, np.float32))
 
 
-def plan_windows(pair: Grey, leads: Leads) -> Windows | None:
+def plan_windows(pair: Grey, leads: Sequence[Lead]) -> Windows | None:
     """None where the whole frame is the better buy."""
     height, width = (length - 2 * BORDER for length in pair.shape[1:])
-    places = leads.places()
-    largest = max((size for _, _, size in places), default=0)
+    largest = max((lead.size for lead in leads), default=0)
     side = next((side for size, side in SIDES.items() if largest <= size), None)
     if side is None or side > min(height, width):
         return None
@@ -62,8 +62,8 @@ def plan_windows(pair: Grey, leads: Leads) -> Windows | None:
             if (left, top) not in windows.corners:
                 windows.corners.append((left, top))
 
-    for x, y, size in places:
-        cover(x, y, max(ROOM, size * 0.75))
+    for lead in leads:
+        cover(lead.x, lead.y, max(ROOM, lead.size * 0.75))
         if (len(windows.corners) + 1) * side**2 > MAX_COVER * height * width:
             return None
     cover(*_newest_spot(pair, windows), ROOM)

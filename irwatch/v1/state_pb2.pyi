@@ -191,7 +191,7 @@ class LookoutState(_message.Message):
     swept_ns: _builtins.int
     """Unset, the next frame is swept."""
     leads: _builtins.bytes
-    """The rows of irwatch.detect.leads.Leads, and the camera's motion when they were seen."""
+    """As irwatch.detect.leads packs them, and the camera's motion when they were seen."""
     offset_x: _builtins.float
     offset_y: _builtins.float
     def __init__(

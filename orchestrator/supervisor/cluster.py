@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 # notice a dead node, and never notices a paused process.
 LEASE_SECONDS = 5
 START_SECONDS = 90
-POLL_SECONDS = 0.5
+POLL_SECONDS = 1
 # How long to wait before trying again what failed to start.
 BACK_OFF_SECONDS = 3
 FRAME_REDIS_TIMEOUT = 2

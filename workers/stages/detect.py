@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from irwatch.detect.detector import open_detector
-from irwatch.detect.leads import Leads
+from irwatch.detect.leads import Lead
 from irwatch.detect.lookout import Lookout, Moment
 from irwatch.detect.memory import View
 from irwatch.track.settings import TrackerSettings
@@ -38,7 +38,8 @@ class DetectStage(Stage[Watching]):
         sample = np.zeros((512, 640), np.uint8)
         sample[250:255, 300:308] = 100
         self._detector.detect(
-            [View(sample), View(sample, leads=Leads.from_bytes(b""))], TrackerSettings.min_score
+            [View(sample), View(sample, leads=[Lead(300, 250, 8, 5, 0, 0, ())])],
+            TrackerSettings.min_score,
         )
 
     def open(self, lease: Lease) -> Watching:
