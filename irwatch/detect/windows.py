@@ -13,6 +13,8 @@ from irwatch.types import Floats
 
 # A window's side, by the size of the largest target that it suits.
 SIDES = {20: 80, 40: 112, 96: 192}
+# What is large and scores less is mostly a cloud, and does not enlarge the windows.
+SIZING_SCORE = 0.3
 # Beyond this share of the frame, the whole of it costs little more.
 MAX_COVER = 0.6
 # The proposer is unsure this near to a cut edge, and a lead needs this much room to move in.
@@ -44,7 +46,7 @@ class Windows(NamedTuple):
 def plan_windows(pair: Grey, leads: Sequence[Lead]) -> Windows | None:
     """None where the whole frame is the better buy."""
     height, width = (length - 2 * BORDER for length in pair.shape[1:])
-    largest = max((lead.size for lead in leads), default=0)
+    largest = max((lead.size for lead in leads if lead.score >= SIZING_SCORE), default=0)
     side = next((side for size, side in SIDES.items() if largest <= size), None)
     if side is None or side > min(height, width):
         return None
@@ -63,7 +65,7 @@ def plan_windows(pair: Grey, leads: Sequence[Lead]) -> Windows | None:
                 windows.corners.append((left, top))
 
     for lead in leads:
-        cover(lead.x, lead.y, max(ROOM, lead.size * 0.75))
+        cover(lead.x, lead.y, max(ROOM, min(lead.size, largest) * 0.75))
         if (len(windows.corners) + 1) * side**2 > MAX_COVER * height * width:
             return None
     cover(*_newest_spot(pair, windows), ROOM)
