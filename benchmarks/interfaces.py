@@ -82,7 +82,11 @@ def local() -> Timings:
     yield "track", lambda f: run("track", f.video, "--json"), FRAMES
     yield "detect", lambda f: run("detect", f.stills, "--json"), STILLS
     yield "correct", lambda f: run("correct", f.video, f.video.with_stem("out")), FRAMES
-    yield "eval", lambda f: run("eval", f.stills), STILLS
+    yield (
+        "eval",
+        lambda f: run("eval", *["--backgrounds"] * (not f.scene.settings.drones), f.stills),
+        STILLS,
+    )
 
 
 def served(service: Service) -> Timings:

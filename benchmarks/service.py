@@ -5,6 +5,7 @@ python -m benchmarks.service [PART...]
 
 import contextlib
 import itertools
+import json
 import multiprocessing
 import multiprocessing.synchronize
 import statistics
@@ -13,16 +14,20 @@ import sys
 import tempfile
 import threading
 import time
+import urllib.request
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from websockets.sync.client import connect
 
 from benchmarks.harness import IRWATCH, TWO_MEGABITS, Recorder, Service, report, spread
 from benchmarks.throughput import CAMERAS, make_clips
 from irwatch.client import Client
+from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.video import VideoFile
-from irwatch.types import SECOND
+from irwatch.types import SECOND, Pixels
 from irwatch.v1 import service_pb2 as api
 from workers.children import free_port
 
@@ -187,11 +192,70 @@ def subscribers(site: Site) -> None:
     site.cost_of(f"{SUBSCRIBERS} clients that take no batches", lambda: crowd(False))
 
 
+def console(site: Site) -> None:
+    """The traffic of an open wall, without a browser, which would have a machine of its own."""
+
+    @contextlib.contextmanager
+    def wall() -> Iterator[None]:
+        address, closing = f"127.0.0.1:{site.http_port}/api", threading.Event()
+
+        def look() -> None:
+            status = urllib.request.Request(
+                f"http://{address}/GetStatus", b"{}", {"Content-Type": "application/json"}
+            )
+            with connect(f"ws://{address}/WatchPreviews", proxy=None, max_size=None) as socket:
+                socket.send(json.dumps({"camera_ids": list(map(str, range(CAMERAS)))}))
+                while not closing.is_set():
+                    urllib.request.urlopen(status).read()
+                    second = time.monotonic() + 1
+                    while time.monotonic() < second:
+                        pictures.append(len(socket.recv()))
+                        socket.send("")
+
+        viewer = threading.Thread(target=look)
+        viewer.start()
+        yield
+        closing.set()
+        viewer.join()
+
+    pictures: list[int] = []
+    site.cost_of("the console", wall)
+    report(pictures_a_second=len(pictures) / ROUNDS / (SECONDS + 1.5))
+
+
+def alerts(site: Site) -> None:
+    """From pushing the first frame that has a drone, until its alert is at a subscriber."""
+    events = (each.event for each in site.client.subscribe_alerts() if each.event.event == "raised")
+    delays, appeared = [], [0.0]
+
+    def frames(seed: int) -> Iterator[Pixels]:
+        empty, full = (
+            Scene(SceneSettings(seed=seed, drones=1, contrast=c, fps=RATE)) for c in (0, 1)
+        )
+        start = time.monotonic()
+        for index in range(3 * RATE):
+            pixels = (full if index >= RATE + seed else empty).render(index)
+            time.sleep(max(0, start + index / RATE - time.monotonic()))
+            appeared[0] = time.monotonic() if index == RATE + seed else appeared[0]
+            yield pixels
+
+    with ThreadPoolExecutor() as pool:
+        for seed in range(10):
+            pushed = pool.submit(
+                list, site.client.push_frames("new", frames(seed), RATE, live=True)
+            )
+            next(events)
+            delays.append(time.monotonic() - appeared[0])
+            pushed.result()
+    report(**spread("alert_seconds", delays))
+    site.service.remove_cameras()
+
+
 def main(*names: str) -> None:
     port = free_port("127.0.0.1")
     with tempfile.TemporaryDirectory() as name, Service(Path(name), "--http-port", port) as service:
         site = Site(service, port)
-        for part in (idle, start_up, latency, subscribers, hold, memory, soak):
+        for part in (idle, start_up, alerts, latency, subscribers, console, hold, memory, soak):
             if part.__name__ in names or not names:
                 part(site)
 

@@ -148,12 +148,14 @@ def read_yolo(images: Path) -> list[LabelledStill]:
 
 def _read_yolo_file(path: Path, image: Path) -> Iterator[tuple[int, Any, Any]]:
     expected = "class, centre x and y, width and height (or a polygon's points), each from 0 to 1"
-    for line, values in _rows(path, expected) if path.exists() else []:
+    rows = list(_rows(path, expected)) if path.exists() else []
+    scale = image_size(image) if rows else (1, 1)
+    for line, values in rows:
         number, *shares = values
         is_polygon = len(shares) >= 6 and len(shares) % 2 == 0
         if not (len(shares) in (4, 5) or is_polygon) or min(shares) < -0.05 or max(shares) > 1.05:
             raise BadInputError(f"{path}:{line}: expected {expected}")
-        points = np.reshape(shares[: len(shares) // 2 * 2], (-1, 2)) * image_size(image)
+        points = np.reshape(shares[: len(shares) // 2 * 2], (-1, 2)) * scale
         size = np.ptp(points, axis=0) if is_polygon else points[1]
         corner = points.min(axis=0) if is_polygon else points[0] - size / 2
         if size.min() <= 0 or number < 0 or number % 1:

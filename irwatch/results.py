@@ -1,7 +1,8 @@
 """Builds results, and gives messages the JSON form that the commands print."""
 
 import base64
-from collections.abc import Iterable, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from google.protobuf.message import Message
@@ -9,6 +10,8 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from irwatch.classes import CLASSES
 from irwatch.v1.types_pb2 import Box, CameraState, Detection, FrameResult
+
+Convert = Callable[[Any], Any]
 
 UNKNOWN = "unknown"
 # A target whose likeliest class is less likely than this is of unknown class.
@@ -62,27 +65,43 @@ def format_time(time: Timestamp) -> str:
 
 def as_json(message: Message) -> dict[str, Any]:
     """Unlike protobuf's own JSON, this keeps zeros, and gives 64-bit counts as numbers."""
-    fields: dict[str, Any] = {}
-    for field in message.DESCRIPTOR.fields:
-        value = getattr(message, field.name)
-        if isinstance(value, Mapping):
-            fields[field.name] = dict(value)
-        elif field.is_repeated:
-            fields[field.name] = [_json_value(field, each) for each in value]
-        elif not field.has_presence or message.HasField(field.name):
-            fields[field.name] = _json_value(field, value)
-    if isinstance(message, Detection) and not message.track_id:
-        del fields["track_id"], fields["coasting"], fields["zones"]
-    if isinstance(message, Detection) and not message.outline:
-        del fields["outline"]
+    fields = {}
+    for name, is_optional, convert in _plan(message.DESCRIPTOR):
+        if not is_optional or message.HasField(name):
+            value = getattr(message, name)
+            fields[name] = convert(value) if convert else value
+    if isinstance(message, Detection):
+        if not fields["track_id"]:
+            del fields["track_id"], fields["coasting"], fields["zones"]
+        if not fields["outline"]:
+            del fields["outline"]
     return fields
 
 
-def _json_value(field: Any, value: Any) -> Any:
-    if isinstance(value, Timestamp):
-        return format_time(value)
-    if isinstance(value, Message):
-        return as_json(value)
-    if isinstance(value, bytes):
-        return base64.b64encode(value).decode()
-    return state_name(value) if field.enum_type is CameraState.DESCRIPTOR else value
+@functools.cache
+def _plan(descriptor: Any) -> list[tuple[str, bool, Convert | None]]:
+    """Worked out once for each type, since a swarm has thousands of fields in a frame."""
+    return [(field.name, field.has_presence, _conversion(field)) for field in descriptor.fields]
+
+
+def _conversion(field: Any) -> Convert | None:
+    convert: Convert | None = None
+    if field.message_type:
+        if field.message_type.GetOptions().map_entry:
+            return dict
+        convert = format_time if field.message_type is Timestamp.DESCRIPTOR else as_json
+    elif field.enum_type is CameraState.DESCRIPTOR:
+        convert = state_name
+    elif field.type == field.TYPE_BYTES:
+        convert = _base64
+    if not field.is_repeated:
+        return convert
+    return (lambda values: [convert(each) for each in values]) if convert else _listed
+
+
+def _listed(values: Sequence[object]) -> Sequence[object]:
+    return values[:]
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -25,6 +25,7 @@ POOLS = "irwatch:pools"
 STATUS = "irwatch:status"
 # A Push call renews its hold on its camera well within this time.
 SESSION_SECONDS = 4
+REMOVED = "it was removed"  # The reason in a camera's last event.
 # The states that say that frames are coming through.
 WATCHING = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_BLIND)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import threading
 import time
 from collections.abc import Iterator
 
@@ -36,18 +37,21 @@ def plain_errors(server: str) -> Iterator[None]:
 class Patience:
     """Decides whether a broken stream is tried again."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, seconds: float, closed: threading.Event) -> None:
+        self._seconds, self._closed = seconds, closed
         self._deadline: float | None = 0  # A server that never answered is not waited for.
 
     def connected(self) -> None:
         self._deadline = None
 
     def wait_or_raise(self, error: UnavailableError) -> None:
+        if self._closed.is_set():
+            raise UnavailableError("the client was closed") from None
         if self._deadline is None:
             if self._seconds:
                 log.warning("%s; trying again", error)
             self._deadline = time.monotonic() + self._seconds
         if time.monotonic() >= self._deadline:
             raise error
-        time.sleep(RETRY_PAUSE_SECONDS)
+        if self._closed.wait(RETRY_PAUSE_SECONDS):
+            raise error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -61,13 +62,13 @@ class Client(contextlib.AbstractContextManager["Client"]):
         else:
             self._channel = grpc.insecure_channel(server, OPTIONS)
         self.stub = IrwatchServiceStub(self._channel)
-        self._closed = False
+        self._closed = threading.Event()
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
-        self._closed = True
+        self._closed.set()
         self._channel.close()
 
     def add_camera(
@@ -136,7 +137,9 @@ class Client(contextlib.AbstractContextManager["Client"]):
 
     def push(self, camera_id: str, feed: Feed, setup: CameraSetup | None = None) -> Push:
         opening = api.PushOpen(camera_id=camera_id, setup=setup)
-        return Push(self.stub, self._server, opening, feed, Patience(self._retry_seconds))
+        return Push(
+            self.stub, self._server, opening, feed, Patience(self._retry_seconds, self._closed)
+        )
 
     def subscribe(
         self, where: api.Filter | None = None, cursor: str = "", include_empty: bool = False
@@ -212,7 +215,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
 
     def _stream(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
         """The responses of one call after another, each made with the request as it then is."""
-        patience = Patience(self._retry_seconds)
+        patience = Patience(self._retry_seconds, self._closed)
         while True:
             call = method(request)
             try:
@@ -221,7 +224,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
                         patience.connected()
                         yield response
             except UnavailableError as error:
-                if self._closed:
+                if self._closed.is_set():
                     return
                 patience.wait_or_raise(error)
             finally:

@@ -31,6 +31,7 @@ class DevicePass:
         taps = torch.arange(layout.BLUR_TAPS, device=device) - layout.BLUR_TAPS // 2
         bell = torch.softmax(-((taps / layout.BLUR_SIGMA) ** 2) / 2, 0)
         self._blur = torch.outer(bell, bell)[None, None]
+        self._taller, self._wider = (_enlarger(length, device) for length in shape)
 
     def __call__(
         self, pixels: Tensor, biases: Tensor, earlier: Tensor, shifts: Tensor
@@ -67,7 +68,7 @@ class DevicePass:
         padded = functional.pad(small - level, [layout.BLUR_TAPS // 2] * 4, "replicate")
         small = (functional.conv2d(padded, self._blur) + level).round()
         # The batch as channels would be one slow thread a pixel; matrices are far faster.
-        background = self._enlarger(small, 2) @ (small - level)[:, 0] @ self._enlarger(small, 3).T
+        background = self._taller @ (small - level)[:, 0] @ self._wider.T
         detail = pixels - background.add_(level[:, 0]).round_()
 
         sample = detail[:, :: layout.CLUTTER_STEP, :: layout.CLUTTER_STEP].abs().flatten(1)
@@ -76,12 +77,6 @@ class DevicePass:
         clutter = sample.minimum(cap).mean(1).clamp(min=1)
         octaves = (clutter.log2() * layout.LEVELS_PER_OCTAVE).round() / layout.LEVELS_PER_OCTAVE
         return compand(detail.div_(octaves.exp2()[:, None, None]))
-
-    def _enlarger(self, small: Tensor, axis: int) -> Tensor:
-        """The matrix of linear interpolation from `small` to the frame's size, along an axis."""
-        length = len(self._rows if axis == 2 else self._columns)
-        identity = torch.eye(small.shape[axis], device=small.device)
-        return functional.interpolate(identity[:, None], length, mode="linear")[:, 0].T
 
     def _moved(self, earlier: Tensor, shifts: Tensor) -> Tensor:
         x, y = self._columns - shifts[:, :1], self._rows - shifts[:, 1:]
@@ -111,3 +106,9 @@ class DevicePass:
         )
         found = found.gather(1, order[:, : self._candidates, None].expand(-1, -1, 5))
         return found, counts[:, : self._candidates].masked_fill(overflows[:, None], -1)
+
+
+def _enlarger(length: int, device: torch.device) -> Tensor:
+    """The matrix of linear interpolation from the halved picture back to this length."""
+    identity = torch.eye(max(1, length >> layout.HALVINGS), device=device)
+    return functional.interpolate(identity[:, None], length, mode="linear")[:, 0].T

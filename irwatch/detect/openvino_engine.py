@@ -1,6 +1,7 @@
 """Runs a model's int8 export on the CPU."""
 
 import functools
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,6 +29,8 @@ from irwatch.types import Detections, Floats
 CHECKSUM_KEY = "irwatch_weights_sha256"
 # Fixed shapes run fastest, so a network is compiled for each input size and this many are kept.
 COMPILED_SIZES = 20
+# A smaller input is done sooner by one thread than by several.
+SHARED_BYTES = 100_000
 
 
 class OpenVinoDetector:
@@ -93,9 +96,8 @@ class _Network:
             raise BadInputError(f"{export} is damaged; run `irwatch export` again") from None
         if exported_from != checksum(weights):
             raise BadInputError(f"{export} is not from {weights.name}; run `irwatch export` again")
-        self._core = core
+        self._core, self._threads = core, threads
         self._config = {
-            "INFERENCE_NUM_THREADS": threads,
             # Otherwise some processors use bfloat16, and results differ between machines.
             "INFERENCE_PRECISION_HINT": "f32",
             # Pinned, every worker would take the same core.
@@ -117,5 +119,8 @@ class _Network:
     def _compile(self, shape: tuple[int, ...]) -> tuple[openvino.InferRequest, Grey, Floats]:
         model = self._model.clone()
         model.reshape([1, *shape])
-        request = self._core.compile_model(model, "CPU", self._config).create_infer_request()
+        threads = {"INFERENCE_NUM_THREADS": self._threads if math.prod(shape) > SHARED_BYTES else 1}
+        request = self._core.compile_model(
+            model, "CPU", self._config | threads
+        ).create_infer_request()
         return request, request.get_input_tensor().data[0], request.get_output_tensor().data[0]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from irwatch.ahead import read_ahead
 from irwatch.errors import BadInputError
 from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
 from irwatch.evaluation.fidelity import psnr, signal_to_clutter, ssim
@@ -97,10 +98,7 @@ def run_clips(
     records = []
     for seed, clip in enumerate(with_progress(clips, "clips", len(clips))):
         camera = FaultyCamera(faults, seed)
-        with open_source(str(clip)) as source:
-            pictures = (
-                Picture(position, camera(pixels))
-                for position, pixels in profiled(source.pictures())
-            )
+        with open_source(str(clip)) as source, read_ahead(profiled(source.pictures())) as read:
+            pictures = (Picture(position, camera(pixels)) for position, pixels in read)
             records.append(match_clip(read_mot(clip), pipeline.track("", pictures)))
     return records

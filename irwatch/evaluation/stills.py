@@ -72,10 +72,11 @@ class StillScores:
     def _average_precision(self, kind: str) -> tuple[float, float]:
         with contextlib.redirect_stdout(io.StringIO()):  # pycocotools prints as it goes.
             evaluation = COCOeval(self._index(self._truths), self._index(self._found), kind)
+            evaluation.params.areaRng = evaluation.params.areaRng[:1]  # Of all sizes only.
             evaluation.evaluate()
             evaluation.accumulate()
-            evaluation.summarize()
-        return float(evaluation.stats[1]), float(evaluation.stats[0])
+        by_overlap = evaluation.eval["precision"][:, :, 0, 0, -1].mean(axis=1)
+        return float(by_overlap[0]), float(by_overlap.mean())
 
     def _index(self, annotations: list[Annotation]) -> COCO:
         coco = COCO()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from irwatch.ahead import read_ahead
 from irwatch.errors import BadInputError
 from irwatch.files import require
 from irwatch.nuc.camera import CameraNuc
@@ -18,16 +19,14 @@ def correct_files(source: Path, target: Path, nuc: CameraNuc, options: SourceOpt
         target /= source.name
     if target.exists() and target.samefile(source):
         raise BadInputError(f"{target} is the input; write the result elsewhere")
-    with open_source(str(source), options) as frames:
+    with open_source(str(source), options) as frames, read_ahead(frames.pictures()) as read:
         if source.is_dir() or (is_image(source) and frames.frame_count == 1):
             paths = images_in(source)
             for index, path in enumerate(with_progress(paths, source.name, len(paths))):
                 corrected = nuc.process(apply_profile(read_image(path), options.profile), index)
                 write_image(target / path.name if source.is_dir() else target, corrected.pixels)
             return
-        pictures = with_progress(
-            profiled(frames.pictures(), options.profile), source.name, frames.frame_count
-        )
+        pictures = with_progress(profiled(read, options.profile), source.name, frames.frame_count)
         results = (
             (at.elapsed_ns, nuc.process(pixels, at.number).pixels) for at, pixels in pictures
         )

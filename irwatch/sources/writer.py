@@ -19,7 +19,7 @@ TICK = Fraction(1, 90_000)
 DEEP_SUFFIXES = (".mkv", ".avi", ".nut", ".mov")
 SUFFIXES = (".mp4", ".ts", *DEEP_SUFFIXES)
 STACK_SUFFIXES = (".npy", ".tif", ".tiff")
-LOSSLESS = {"qp": "0"}
+LOSSLESS = {"qp": "0", "preset": "ultrafast"}
 
 
 @contextlib.contextmanager

@@ -77,11 +77,11 @@ def paths_of(root: Path, data_set: DataSet) -> list[Path]:
     return sorted(root / name for name in glob.glob(data_set.files, root_dir=root, recursive=True))  # noqa: PTH207
 
 
-def runs_of(root: Path, data_set: DataSet, held_out: bool = False) -> list[Run]:
-    """The pictures for training or, with `held_out`, those for validation."""
+def runs_of(root: Path, data_set: DataSet) -> list[Run]:
+    """The pictures for training, without those that are held out."""
 
     def wanted(path: Path) -> bool:
-        return any(path.match(pattern) for pattern in data_set.hold_out) == held_out
+        return not any(path.match(pattern) for pattern in data_set.hold_out)
 
     runs: list[Run] = []
     stills: list[LabelledStill] = []

@@ -24,7 +24,7 @@ from orchestrator.alerts.store import AlertStore
 from orchestrator.alerts.targets import TargetWatch
 from orchestrator.camera_list import list_cameras
 from orchestrator.result_stream import BATCH_SIZE, Cursor, Entry, read_after
-from workers.ledger import Ledger
+from workers.ledger import REMOVED, Ledger
 
 log = logging.getLogger(__name__)
 
@@ -157,5 +157,7 @@ class Alerter(contextlib.AbstractContextManager["Alerter"]):
 
 def _log_state(event: types.CameraEvent) -> None:
     state, reason = state_name(event.state), event.reason and f": {event.reason}"
+    if event.reason == REMOVED:
+        state, reason = "removed", ""
     fields = {"camera_id": event.camera_id, "state": state}
     log.info("camera %r is %s%s", event.camera_id, state, reason, extra=fields)

@@ -106,18 +106,20 @@ def _track_source(
     frames: int | None,
     render: Path | None,
 ) -> Iterator[FrameResult]:
+    from irwatch.ahead import read_ahead
     from irwatch.progress import with_progress
     from irwatch.render import rendered
     from irwatch.sources.live import LiveCamera, reconnecting
     from irwatch.sources.source import open_source, profiled
 
-    with open_source(name, options) as source:
+    with contextlib.ExitStack() as stack:
+        source = stack.enter_context(open_source(name, options))
         if isinstance(source, LiveCamera):
             read = reconnecting(source)
-        else:  # On a terminal the results themselves show the progress.
-            read = with_progress(
-                source.pictures(), camera_id, source.frame_count, bar=not sys.stdout.isatty()
-            )
+        else:
+            ahead = stack.enter_context(read_ahead(source.pictures()))
+            # On a terminal the results themselves show the progress.
+            read = with_progress(ahead, camera_id, source.frame_count, bar=not sys.stdout.isatty())
         pictures = itertools.islice(profiled(read, options.profile), frames)
         if render is None:
             yield from follow(pictures)

@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 from irwatch import defaults
 from irwatch.errors import BadInputError
-from orchestrator.cli.options import DEVICE_HELP, MODEL_HELP, NUC_HELP
+from orchestrator.cli.options import DEVICE_HELP, MODEL_HELP, NUC_HELP, SWEEP_HELP
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,9 @@ def serve(
     model: Annotated[str | None, Option(help=MODEL_HELP)] = None,
     nuc: Annotated[str | None, Option(help=NUC_HELP)] = None,
     device: Annotated[defaults.Device | None, Option(help=DEVICE_HELP, show_default="auto")] = None,
+    sweep_seconds: Annotated[
+        float | None, Option(help=SWEEP_HELP, show_default=str(defaults.SWEEP_SECONDS))
+    ] = None,
     nvdec: Annotated[
         bool | None, Option("--nvdec", help="Decode H.264 and H.265 on the GPU.")
     ] = None,
@@ -68,6 +71,7 @@ def serve(
     cluster_tls: ClusterTls = None,
     cpus: Cpus = None,
     gpus: Gpus = None,
+    log_format: Annotated[str | None, Option(help="text or json.", show_default="text")] = None,
 ) -> None:
     """Run the service. It starts its own Ray and Redis unless it is given them."""
     options = dict(locals())

@@ -31,6 +31,7 @@ PLACEMENT_SECONDS = 30
 WATCH_SECONDS = 0.5
 # The feed's stream holds at most this much; then gRPC's flow control slows the client.
 MAX_QUEUED, MAX_QUEUED_BYTES = 32, 2**24
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.005, 0.3
 # Sets the session's time to live, if the session is still this call's. Zero ends it.
 RENEW = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('EXPIRE', KEYS[1], ARGV[2]) end"
 
@@ -49,6 +50,7 @@ class PushCall:
         self._over = threading.Event()
         self._failure: IrwatchError | None = None
         self._lease: Lease | None = None
+        self._pause = SHORTEST_PAUSE
 
     def responses(self) -> Iterator[api.PushResponse]:
         first = next(self._requests, api.PushRequest())
@@ -149,9 +151,13 @@ class PushCall:
         pipeline.xadd(stream, {b"request": data}).expire(stream, STREAM_SECONDS).xlen(stream)
         length = pipeline.execute()[-1]
         room = min(MAX_QUEUED, max(2, MAX_QUEUED_BYTES // max(1, len(data))))
-        if length >= room:
-            while not self._over.wait(0.01) and client.xlen(stream) > room // 2:
-                pass
+        # The pause follows the feed's own pace, so that many slow feeds do not keep asking.
+        pause = max(SHORTEST_PAUSE, self._pause / 2)
+        while length >= room:
+            self._pause = pause
+            if self._over.wait(pause) or client.xlen(stream) <= room // 2:
+                return
+            pause = min(1.5 * pause, LONGEST_PAUSE)
 
 
 def _concerns(lease: Lease, entry: Entry) -> bool:

@@ -26,6 +26,7 @@ from orchestrator.head.history import History
 from orchestrator.settings import Settings
 from workers.ledger import (
     CAMERAS,
+    REMOVED,
     SESSION_SECONDS,
     CameraRecord,
     Ledger,
@@ -118,9 +119,7 @@ class Registry:
         with self._lock:
             record = self._stop(self._find(request.camera_id) or _unknown(request.camera_id))
             self._history.note_removal(request.camera_id, record.read_until, record.time_ns)
-            self._ledger.commit(
-                [Outcome(record.as_lease(), types.CAMERA_STATE_DOWN, "it was removed")]
-            )
+            self._ledger.commit([Outcome(record.as_lease(), types.CAMERA_STATE_DOWN, REMOVED)])
             change = self._ledger.redis.pipeline()
             change.hdel(CAMERAS, request.camera_id).delete(camera_hash(record.key)).execute()
         self._ledger.wake_supervisor()
