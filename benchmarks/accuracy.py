@@ -5,6 +5,7 @@
 DATA holds sidd, antiuav, halmstad and backgrounds, as docs/model.md describes them.
 """
 
+import itertools
 import json
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import PEER, ROOT, report, run_parts
+from irwatch.defaults import SWEEP_SECONDS
 from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
 from irwatch.evaluation.fidelity import psnr
 from irwatch.evaluation.matching import centres_inside
@@ -146,6 +148,36 @@ def sensitivity(_: Path) -> None:
     )
 
 
+def sweeps(_: Path) -> None:
+    """What is lost by not sweeping every frame: pairs of 4-pixel drones that appear, for 1.6 s."""
+    for snr, seconds in itertools.product((4, 5, 7, 16), (0, SWEEP_SECONDS)):
+        pipeline, delays = Pipeline(threads=1, sweep_seconds=seconds), []
+        for seed in range(100, 125):
+            empty, full = (
+                Scene(SceneSettings(seed=seed, size=4, noise=4, contrast=each * 4 / 80))
+                for each in (0, snr)
+            )
+            start = 10 + seed % 5
+            labels = {
+                n: each
+                for n, each in simulated_clip(full, range(start + 40))[0].items()
+                if n >= start
+            }
+            pictures = timed(
+                (None, (full if n >= start else empty).render(n)) for n in range(start + 40)
+            )
+            delays += match_clip(labels, pipeline.track("", pictures)).delays
+        found = [each for each in delays if np.isfinite(each)]
+        report(
+            name="sweeps",
+            snr=snr,
+            sweep_seconds=seconds,
+            found=len(found),
+            of=len(delays),
+            median_delay=np.median(found),
+        )
+
+
 def bytetrack(data: Path) -> None:
     """ByteTrack from the `trackers` package, with its defaults, on our detections."""
     pipeline = Pipeline(threads=1)
@@ -182,4 +214,6 @@ def bytetrack(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts([faults, clips, simulated, bytetrack, stills, nuc, sensitivity], *sys.argv[1:])
+    run_parts(
+        [faults, clips, simulated, bytetrack, stills, nuc, sensitivity, sweeps], *sys.argv[1:]
+    )

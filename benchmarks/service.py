@@ -8,6 +8,7 @@ import itertools
 import json
 import multiprocessing
 import multiprocessing.synchronize
+import random
 import statistics
 import subprocess
 import sys
@@ -95,13 +96,33 @@ def start_up(site: Site) -> None:
 
 
 def latency(site: Site) -> None:
-    """From handing a camera's packet to gRPC, until its result is at a subscriber."""
+    """Until a result is at a subscriber, at half of the throughput."""
     count = max(1, round(site.throughput() / 2 / RATE))
+    with site.cameras(count, realtime=True), Client(site.service.address) as subscriber:
+        recorder = Recorder(subscriber)
+        time.sleep(SECONDS * (ROUNDS + 1))
+        pairs = list(zip(recorder.results, recorder.arrivals_ns, strict=False))
+    delays = [arrival - result.capture_time.ToNanoseconds() for result, arrival in pairs]
+    _report_delays("decoded frames of live files", count, delays)
+    _latency_of_pushes(site, count)
+
+
+def _report_delays(start: str, cameras: int, delays_ns: list[int]) -> None:
+    rounds = np.array_split(np.array(delays_ns) * 1000 / SECOND, ROUNDS + 1)[
+        1:
+    ]  # After warming up.
+    for rank in (50, 99):
+        figures = [float(np.percentile(each, rank)) for each in rounds]
+        report(start=start, cameras=cameras, **spread(f"p{rank}_ms", figures))
+
+
+def _latency_of_pushes(site: Site, count: int) -> None:
+    """From handing an H.264 packet to gRPC."""
     sent: dict[tuple[str, int], int] = {}
     start = time.monotonic() + 1
 
     def camera(number: int) -> None:
-        name = f"pushed-{number}"
+        name, phase = f"pushed-{number}", random.Random(number).random()  # They are not in step.
         with VideoFile(site.clips[number % CAMERAS]) as video:
             format = api.VideoFormat(codec="h264", extradata=video.codec.extradata or b"")
             packets = list(map(bytes, video.packets()))
@@ -111,8 +132,7 @@ def latency(site: Site) -> None:
                 open=api.PushOpen(camera_id=name, video=format, frame_rate=RATE, live=True)
             )
             for index, data in zip(range(RATE * SECONDS * (ROUNDS + 1)), itertools.cycle(packets)):
-                # Cameras are not in step, so they are spread over the period.
-                time.sleep(max(0, start + (index + number / count) / RATE - time.monotonic()))
+                time.sleep(max(0, start + phase + index / RATE - time.monotonic()))
                 sent[name, index] = time.time_ns()
                 yield api.PushRequest(packet=api.PushPacket(data=data))
 
@@ -126,17 +146,11 @@ def latency(site: Site) -> None:
             feed.start()
         for feed in feeds:
             feed.join()
-    rounds: list[list[float]] = [[] for _ in range(ROUNDS + 1)]
-    for result, arrival in zip(recorder.results, recorder.arrivals_ns, strict=True):
-        delay = arrival - sent[result.camera_id, result.frame_index]
-        rounds[result.frame_index // (RATE * SECONDS)].append(1000 * delay / SECOND)
-    for rank in (50, 99):  # The first round warms up.
-        figures = [float(np.percentile(each, rank)) for each in rounds[1:]]
-        report(
-            cameras=count,
-            dropped=len(sent) - len(recorder.results),
-            **spread(f"p{rank}_ms", figures),
-        )
+    delays = [
+        arrival - sent[result.camera_id, result.frame_index]
+        for result, arrival in zip(recorder.results, recorder.arrivals_ns, strict=True)
+    ]
+    _report_delays("pushed packets", count, delays)
     site.service.remove_cameras()
 
 

@@ -10,7 +10,7 @@ from irwatch.errors import BadInputError
 from irwatch.v1.service_pb2 import SubscribeResponse
 from irwatch.v1.streams_pb2 import Thumbnails
 from irwatch.v1.types_pb2 import CameraEvent, FrameResult
-from workers.connection import BLOCK_MS
+from workers.connection import BLOCK_MS, Line
 from workers.ledger import LAST_RESULT, RESULTS
 
 BATCH_SIZE = 1000
@@ -57,8 +57,9 @@ class Entry:
         return self.response.ByteSize()
 
 
-def read_after(client: Any, cursor: Cursor, wait: bool) -> list[Entry]:
-    reply = client.xread({RESULTS: str(cursor)}, BATCH_SIZE, BLOCK_MS if wait else None)
+def read_after(line: Line, cursor: Cursor, wait: bool) -> list[Entry]:
+    block = (b"BLOCK", BLOCK_MS) if wait else ()
+    [reply] = line.run([(b"XREAD", b"COUNT", BATCH_SIZE, *block, b"STREAMS", RESULTS, str(cursor))])
     return [_entry(*each) for each in reply[0][1]] if reply else []
 
 
@@ -75,7 +76,8 @@ def checked_cursor(client: Any, text: str) -> Cursor:
     return cursor
 
 
-def _entry(entry_id: bytes, fields: dict[bytes, bytes]) -> Entry:
+def _entry(entry_id: bytes, pairs: list[bytes]) -> Entry:
+    fields = dict(zip(pairs[::2], pairs[1::2], strict=True))
     message: FrameResult | CameraEvent
     if b"result" in fields:
         message = FrameResult.FromString(fields[b"result"])

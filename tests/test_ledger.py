@@ -53,7 +53,7 @@ def is_result(entry):
 def published(ledger):
     return [
         entry.message.frame_index
-        for entry in read_after(ledger.redis, START, False)
+        for entry in read_after(ledger.line, START, False)
         if is_result(entry)
     ]
 

@@ -154,7 +154,7 @@ class Committed(IntEnum):
 class Ledger:
     def __init__(self, url: str) -> None:
         self.redis = connect(url)
-        self._line = Line(self.redis)
+        self.line = Line(self.redis)
         # Channels, unlike keys, are shared by all of a server's databases.
         self._database = self.redis.get_connection_kwargs().get("db", 0)
 
@@ -220,7 +220,7 @@ class Ledger:
 
     def setups(self, camera_ids: list[str]) -> dict[str, CameraSetup]:
         keys = self.redis.hmget(CAMERAS, camera_ids) if camera_ids else []
-        stored = self._line.run(
+        stored = self.line.run(
             [(b"HGET", camera_hash((k or b"").decode()), b"setup") for k in keys]
         )
         return {n: CameraSetup.FromString(s) for n, s in zip(camera_ids, stored, strict=True) if s}
@@ -260,7 +260,7 @@ class Ledger:
 
         A frame that is already committed is skipped, so this may be repeated after a lost reply.
         """
-        return list(map(Committed, self._line.run(list(map(_committing, outcomes)))))
+        return list(map(Committed, self.line.run(list(map(_committing, outcomes)))))
 
 
 def _committing(outcome: Outcome) -> Command:

@@ -94,7 +94,7 @@ class Alerter(contextlib.AbstractContextManager["Alerter"]):
                 self._problem = problem
 
     def _read_results(self) -> None:
-        while entries := read_after(self._ledger.redis, self._cursor, wait=False):
+        while entries := read_after(self._ledger.line, self._cursor, wait=False):
             seeing = {
                 each.message.camera_id
                 for each in entries

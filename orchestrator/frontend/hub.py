@@ -15,6 +15,7 @@ import redis
 
 from irwatch.v1.service_pb2 import Gap
 from orchestrator.result_stream import Cursor, Entry, newest_cursor, read_after
+from workers.connection import Line
 
 MAX_QUEUED = 2000
 # How often a quiet follower gets control back.
@@ -31,7 +32,7 @@ class _Listener:
 
 class Hub:
     def __init__(self, client: Any) -> None:
-        self._client = client
+        self._client, self._waiting, self._catching_up = client, Line(client), Line(client)
         self._lock = threading.Lock()
         self._listeners: list[_Listener] = []
         self._cursor: Cursor | None = None  # None while nobody listens and the reader rests.
@@ -53,7 +54,9 @@ class Hub:
             cursor = newest
         while True:
             with self._listening(wanted) as (listener, joined):
-                while cursor < joined and (entries := read_after(self._client, cursor, wait=False)):
+                while cursor < joined and (
+                    entries := read_after(self._catching_up, cursor, wait=False)
+                ):
                     for entry in entries:
                         if entry.previous != cursor:
                             yield entry.previous, _gap(cursor, entry.cursor)
@@ -94,7 +97,7 @@ class Hub:
     def _read(self, cursor: Cursor) -> None:
         while True:
             try:
-                entries = read_after(self._client, cursor, wait=True)
+                entries = read_after(self._waiting, cursor, wait=True)
             except redis.RedisError:
                 entries = []
                 time.sleep(TICK_SECONDS)

@@ -5,7 +5,6 @@ import functools
 import threading
 import time
 from collections.abc import Iterator
-from typing import Any
 
 import grpc
 import redis
@@ -23,7 +22,7 @@ from irwatch.v1.types_pb2 import CameraEvent, FrameResult
 from orchestrator.frontend.ask import ask_head
 from orchestrator.frontend.hub import Hub
 from orchestrator.result_stream import Entry, checked_cursor, newest_cursor
-from workers.connection import connect
+from workers.connection import Line, connect
 from workers.ledger import SESSION_SECONDS, Ledger, pusher_key
 from workers.transport import STREAM_SECONDS, feed_stream
 
@@ -123,15 +122,14 @@ class PushCall:
                 self._failure = UnavailableError("the camera has moved to other workers")
 
     def _forward(self, lease: Lease) -> None:
-        client, stream = frame_redis(lease.frames_url), feed_stream(lease)
+        stream = feed_stream(lease)
         try:
-            try:
-                for request in self._until_end():
-                    self._append(client, stream, request.SerializeToString())
-            except grpc.RpcError:  # The client has gone.
-                pass
-            self._over.wait()
-            client.delete(stream)
+            with contextlib.closing(Line(frame_redis(lease.frames_url))) as line:
+                with contextlib.suppress(grpc.RpcError):  # The client has gone.
+                    for request in self._until_end():
+                        self._append(line, stream, request.SerializeToString())
+                self._over.wait()
+                line.run([(b"DEL", stream)])
         except redis.RedisError:
             self._failure = UnavailableError("the camera's node is out of reach")
 
@@ -146,16 +144,15 @@ class PushCall:
         if not self._over.wait(WATCH_SECONDS) and self._context.is_active():
             yield api.PushRequest(end=api.PushEnd())
 
-    def _append(self, client: Any, stream: str, data: bytes) -> None:
-        pipeline = client.pipeline(transaction=False)
-        pipeline.xadd(stream, {b"request": data}).expire(stream, STREAM_SECONDS).xlen(stream)
-        length = pipeline.execute()[-1]
+    def _append(self, line: Line, stream: str, data: bytes) -> None:
+        add, count = (b"XADD", stream, b"*", b"request", data), (b"XLEN", stream)
+        length = line.run([add, (b"EXPIRE", stream, STREAM_SECONDS), count])[-1]
         room = min(MAX_QUEUED, max(2, MAX_QUEUED_BYTES // max(1, len(data))))
         # The pause follows the feed's own pace, so that many slow feeds do not keep asking.
         pause = max(SHORTEST_PAUSE, self._pause / 2)
         while length >= room:
             self._pause = pause
-            if self._over.wait(pause) or client.xlen(stream) <= room // 2:
+            if self._over.wait(pause) or line.run([count])[0] <= room // 2:
                 return
             pause = min(1.5 * pause, LONGEST_PAUSE)
 

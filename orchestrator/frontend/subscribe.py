@@ -14,7 +14,7 @@ from orchestrator.result_stream import BATCH_SIZE, Cursor, Entry, checked_cursor
 CURSOR_SECONDS = 5
 # A response costs about as much whatever it holds. So past the first few followers, each one more
 # makes every batch wait this much longer, which keeps the cost of all together about level.
-PROMPT_FOLLOWERS, SECONDS_A_FOLLOWER, LONGEST_WAIT = 4, 0.004, 0.2
+PROMPT_FOLLOWERS, SECONDS_A_FOLLOWER, LONGEST_WAIT = 4, 0.005, 0.25
 # Keeps a batch well under the 4 MiB that gRPC clients accept by default.
 MAX_BATCH_BYTES = 2**20
 

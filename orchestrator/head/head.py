@@ -103,7 +103,7 @@ class Head(contextlib.AbstractContextManager["Head"]):
     def _catch_up(self) -> None:
         while True:
             with self._lock:
-                entries = read_after(self._ledger.redis, self._history.cursor, wait=False)
+                entries = read_after(self._ledger.line, self._history.cursor, wait=False)
                 if entries:
                     self._history.append(entries)
             if len(entries) < BATCH_SIZE:
