@@ -10,6 +10,7 @@ from irwatch.v1.streams_pb2 import Envelope, FrameInfo
 from orchestrator.supervisor.placement import Balance
 from orchestrator.supervisor.scaling import Scaler, share_out
 from orchestrator.supervisor.suspects import DROP, Suspects
+from workers.pixels import PixelStore
 from workers.stages import outbox
 
 
@@ -95,3 +96,18 @@ def test_a_recording_waits_for_room():
         box.committed(committed)
     reader.join()
     assert [letter.frame.index for letter in sent] == list(range(50))
+
+
+def test_a_slot_is_kept_until_its_commit_and_is_gone_with_its_decoder():
+    sent = []
+    box = outbox.Outbox(sent.extend, lambda _: 3, live=True)
+    for index in range(5):
+        box.put(*frame(index))
+    box.committed(1)
+    address = sent[0].frame.store
+    store = PixelStore.attach(address)
+    assert [store.raw(letter.frame)[1, 2] for letter in sent[1:]] == [1, 2, 3]
+    del box, store
+    successor = PixelStore.create()  # With the same descriptor's number.
+    assert successor.address.split()[0] == address.split()[0]
+    assert PixelStore.attach(address) is None
