@@ -123,8 +123,11 @@ class Setup(Section):
         return ParseDict(values, setup_pb2.CameraSetup())
 
 
-def read_setup(path: Path) -> setup_pb2.CameraSetup:
-    return validate(Setup, read_yaml(require(path)), path).as_message()
+def read_setup(path: Path) -> Setup:
+    setup = validate(Setup, read_yaml(require(path)), path)
+    if not setup.model_fields_set:
+        raise BadInputError(f"{path} has no pose, zones or rules")
+    return setup
 
 
 def check_setup(setup: setup_pb2.CameraSetup) -> None:

@@ -39,9 +39,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise LimitError(f"{path} is over the limit of {MAX_CONFIG_BYTES:,} bytes")
     try:
         values = yaml.load(path.read_bytes(), _Loader) or {}
-    except (
-        yaml.MarkedYAMLError
-    ) as error:  # Its own text quotes the line, which may hold a password.
+    except yaml.MarkedYAMLError as error:
+        # Its own text quotes the line, which may hold a password.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = re.sub(r"'.{3,}'", "...", error.problem or "")
         raise BadInputError(f"{path}:{line} is not valid YAML: {problem}") from None

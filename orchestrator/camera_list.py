@@ -2,7 +2,8 @@
 
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.service_pb2 import GetStatusResponse
-from workers.ledger import STATUS, WATCHING, Ledger
+from workers.keys import STATUS
+from workers.ledger import WATCHING, Ledger
 
 
 def list_cameras(

@@ -1,8 +1,9 @@
 """What every irwatch process does around its main function."""
 
+import contextlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from irwatch.errors import IrwatchError
 from irwatch.logs import start_logging
@@ -28,3 +29,22 @@ def error_line(error: Exception) -> str:
         else str(error)
     )
     return f"irwatch: {' '.join(text.split())}"
+
+
+class Failures:
+    """One bad file is reported, and the others are still processed."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    @contextlib.contextmanager
+    def going_on(self) -> Iterator[None]:
+        try:
+            yield
+        except (IrwatchError, OSError) as error:
+            print(error_line(error), file=sys.stderr)
+            self._count += 1
+
+    def exit(self) -> None:
+        if self._count:
+            raise SystemExit(1)

@@ -11,7 +11,7 @@ from irwatch.v1.service_pb2 import SubscribeResponse
 from irwatch.v1.streams_pb2 import Thumbnails
 from irwatch.v1.types_pb2 import CameraEvent, FrameResult
 from workers.connection import BLOCK_MS, Line
-from workers.ledger import LAST_RESULT, RESULTS
+from workers.keys import LAST_RESULT, RESULTS
 
 BATCH_SIZE = 1000
 

@@ -23,7 +23,8 @@ from orchestrator.ray_runtime import ray_command, ray_environment
 from orchestrator.settings import Settings
 from workers.children import free_port, redis_command, redis_program, socket_url
 from workers.connection import tcp_settings
-from workers.ledger import STATUS, Ledger
+from workers.keys import STATUS
+from workers.ledger import Ledger
 
 START_SECONDS = 120
 # A child with this exit status has already said what is wrong.

@@ -20,7 +20,8 @@ from orchestrator.head.registry import Registry
 from orchestrator.result_stream import START, newest_cursor, read_after
 from orchestrator.settings import Settings
 from tests.support import serving
-from workers.ledger import RESULTS, Outcome
+from workers.commit import Outcome
+from workers.keys import RESULTS
 from workers.loop import Work
 from workers.stages.track import TrackStage
 from workers.transport import letter_for

@@ -164,8 +164,11 @@ def test_the_commands(service, tmp_path):
     assert first[:3] == [str(served[0]["frame_index"] + 1), "1", rows[0]["x"]]
     assert_one_line(irwatch("query", "--format", "mot", *at), "one camera")
 
+    (tmp_path / "pose.yaml").write_text("pose: {horizontal_fov: 9, heading: 90}")
+    assert irwatch("camera", "zones", name, tmp_path / "pose.yaml", *at).returncode == 0
+    assert service.camera(name).setup.zones[0].name == "sky"
     [pose] = json_lines("camera", "pose", name, "--tilt", 5, *at)
-    assert (pose["heading"], pose["tilt"]) == (90, 5)
+    assert (pose["heading"], pose["tilt"], pose["horizontal_fov"]) == (90, 5, 9)
     assert_one_line(irwatch("camera", "pose", name, "--fov", 200, *at), "horizontal_fov")
     [alert] = json_lines("alerts", "--camera", name, *at)
     assert re.fullmatch(r"Drone seen by =east in sky, at azimuth \d+°, .*", alert["summary"])

@@ -100,6 +100,7 @@ TRIANGLE = "points: [[0, 0], [1, 0], [1, 1]]"
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("# nothing", "no pose, zones or rules"),
         ("pose: {heading: 10}", "pose.horizontal_fov: Field required"),
         ("pose: {horizontal_fov: 180}", "less than 180"),
         ("pose: {horizontal_fov: 20, tilt: .nan}", "pose.tilt"),

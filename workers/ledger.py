@@ -1,77 +1,27 @@
-"""The durable Redis: cameras, their leases and books, and the stream of results.
-
-A camera's keys use a random token, never its ID. docs/storage.md lists them.
-"""
+"""The durable Redis: cameras, their leases and books, and the stream of results."""
 
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import Any
+from typing import NoReturn
 
-from irwatch.errors import IrwatchError
+from irwatch.errors import IrwatchError, NotFoundError
+from irwatch.limits import MAX_CAMERA_ID_LENGTH
 from irwatch.sources.address import shown
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.setup_pb2 import CameraSetup
-from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, FrameInfo, Lease, Thumbnails
-from workers.connection import Command, Line, connect
+from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, Lease
+from workers.commit import Committed, Outcome, committing
+from workers.connection import Line, connect
+from workers.keys import CAMERAS, FORMAT, camera_hash, lease_key, pusher_key
 
 FORMAT_VERSION = b"1"
-FORMAT = "irwatch:format"
-CAMERAS = "irwatch:cameras"
-RESULTS = "irwatch:results"
-LAST_RESULT = "irwatch:results:last"
-POOLS = "irwatch:pools"
-STATUS = "irwatch:status"
 # A Push call renews its hold on its camera well within this time.
 SESSION_SECONDS = 4
 REMOVED = "it was removed"  # The reason in a camera's last event.
 # The states that say that frames are coming through.
 WATCHING = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_BLIND)
 
-# The scripts' keys are the camera, RESULTS and LAST_RESULT. Their arguments begin with the
-# caller's epoch, the camera's new state, its reason, the event that announces them, and the
-# revision of the setup that the caller used, if any.
-# Each entry names the one before it, which is how a reader knows that it has missed none.
-_PRELUDE = """#!lua
-local held = redis.call('HMGET', KEYS[1], 'epoch', 'revision', 'state', 'reason', 'next', 'read')
-if held[1] ~= ARGV[1] then return 0 end
-if ARGV[5] ~= '' and ARGV[5] ~= (held[2] or '0') then return 2 end
-local function publish(...)
-  local previous = redis.call('GET', KEYS[3]) or '0-0'
-  local id = redis.call('XADD', KEYS[2], '*', 'previous', previous, 'epoch', ARGV[1], ...)
-  redis.call('SET', KEYS[3], id)
-end
-local function set_state()
-  if held[3] == ARGV[2] and held[4] == ARGV[3] then return end
-  redis.call('HSET', KEYS[1], 'state', ARGV[2], 'reason', ARGV[3])
-  publish('event', ARGV[4])
-end
-"""
-_SET_STATE = _PRELUDE + "set_state() return 1"
-_END = (
-    _PRELUDE
-    + "set_state() publish('end', ARGV[4]) redis.call('HSET', KEYS[1], 'ended', ARGV[1]) return 1"
-)
-# Then: the index, read_until, whether frames may be skipped, the time, the checkpoint, and the
-# fields of the stream's entry, if the frame has a result.
-_COMMIT = (
-    _PRELUDE
-    + """
-local index, expected = tonumber(ARGV[6]), tonumber(held[5])
-if index < expected then return 1 end
-if index > expected and ARGV[8] == '0' then return 0 end
-set_state()
-if ARGV[11] then
-  redis.call('HINCRBY', KEYS[1], 'done', 1)
-  publish(unpack(ARGV, 11))
-end
-local read = math.max(tonumber(ARGV[7]), tonumber(held[6]))
-redis.call(
-  'HSET', KEYS[1], 'next', index + 1, 'read', read, 'time', ARGV[9], 'checkpoint', ARGV[10])
-return 1
-"""
-)
 _SET_SETUP = """#!lua
 if redis.call('EXISTS', KEYS[1]) == 0 then return end
 redis.call('HSET', KEYS[1], 'setup', ARGV[1])
@@ -82,18 +32,6 @@ if redis.call('HGET', KEYS[1], 'epoch') ~= ARGV[1] then return nil end
 redis.call('HINCRBY', KEYS[1], 'epoch', 1)
 return redis.call('HGETALL', KEYS[1])
 """
-
-
-def camera_hash(key: str) -> str:
-    return f"irwatch:camera:{key}"
-
-
-def lease_key(session: str) -> str:
-    return f"irwatch:lease:{session}"
-
-
-def pusher_key(key: str) -> str:
-    return f"irwatch:pusher:{key}"
 
 
 @dataclass(frozen=True)
@@ -131,26 +69,6 @@ class CameraRecord:
         )
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """What to commit for a camera: its state, and perhaps a frame or the end of its source."""
-
-    lease: Lease
-    state: types.CameraState.ValueType
-    reason: str = ""
-    frame: FrameInfo | None = None
-    result: types.FrameResult | None = None
-    thumbnails: Thumbnails | None = None
-    ended: bool = False
-    revision: int | None = None
-
-
-class Committed(IntEnum):
-    NO = 0  # The lease has ended.
-    YES = 1
-    OUTDATED = 2  # The camera's setup has changed: read it, and try again.
-
-
 class Ledger:
     def __init__(self, url: str) -> None:
         self.redis = connect(url)
@@ -177,9 +95,9 @@ class Ledger:
     def wake_supervisor(self) -> None:
         self.redis.publish(self.channel("wake"), b"")
 
-    def key_of(self, camera_id: str) -> str | None:
+    def find(self, camera_id: str) -> CameraRecord | None:
         key = self.redis.hget(CAMERAS, camera_id)
-        return key and key.decode()
+        return self.camera(key.decode()) if key else None
 
     def camera(self, key: str) -> CameraRecord | None:
         return next(iter(self._records([key])), None)
@@ -260,22 +178,8 @@ class Ledger:
 
         A frame that is already committed is skipped, so this may be repeated after a lost reply.
         """
-        return list(map(Committed, self.line.run(list(map(_committing, outcomes)))))
+        return list(map(Committed, self.line.run(list(map(committing, outcomes)))))
 
 
-def _committing(outcome: Outcome) -> Command:
-    lease, frame = outcome.lease, outcome.frame
-    event = types.CameraEvent(
-        camera_id=lease.spec.camera_id, state=outcome.state, reason=outcome.reason
-    )
-    arguments: list[Any] = [camera_hash(lease.key), RESULTS, LAST_RESULT]
-    arguments += [lease.epoch, outcome.state, outcome.reason, event.SerializeToString()]
-    arguments.append("" if outcome.revision is None else outcome.revision)
-    if frame is not None:
-        arguments += [frame.index, frame.read_until, int(lease.spec.realtime), frame.time_ns]
-        arguments.append(frame.checkpoint.SerializeToString())
-    for name, message in (("result", outcome.result), ("thumbnails", outcome.thumbnails)):
-        if message is not None:
-            arguments += [name, message.SerializeToString()]
-    script = _END if outcome.ended else _SET_STATE if frame is None else _COMMIT
-    return (b"EVAL", script, 3, *arguments)
+def unknown_camera(camera_id: str) -> NoReturn:
+    raise NotFoundError(f"no camera {camera_id[:MAX_CAMERA_ID_LENGTH]!r}")

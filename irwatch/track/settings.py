@@ -11,9 +11,8 @@ class TrackerSettings:
     neutral_moving: float = 0.65
     neutral_at_rest: float = 0.92
     trust: float = 1.0  # The log-odds that are added to each detection of a confirmed track.
-    travel: float = (
-        1.5  # A target has moved once it is this many pixels, and a fifth of itself, away.
-    )
+    # A target has moved once it is this many pixels, and a fifth of itself, away.
+    travel: float = 1.5
     miss_cost: float = 0.8
     confirm_evidence: float = 5.0
     max_evidence: float = 20.0

@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from orchestrator.cli import local, models, operating, remote, serving
+from orchestrator.cli import local, models, operating, remote, serving, track
 from orchestrator.entry import run_main
 
 app = Typer(
@@ -12,7 +12,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serving, remote, operating, local, models):
+for commands in (serving, remote, operating, track, local, models):
     app.add_typer(commands.app)
 
 

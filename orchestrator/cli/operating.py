@@ -9,7 +9,7 @@ from irwatch import defaults
 from irwatch.client import Pose, TimeRange
 from irwatch.errors import BadInputError, NotFoundError
 from irwatch.results import as_json, format_time
-from orchestrator.cli.options import CaFile, Cameras, Json, Server, TokenFile, read_setup_file
+from orchestrator.cli.options import CaFile, Cameras, Json, Server, TokenFile
 from orchestrator.cli.output import print_json, print_records
 from orchestrator.cli.remote import CameraId, Since, camera_app, check_cameras, connect, parse_time
 
@@ -63,12 +63,15 @@ def zones(
     token_file: TokenFile = None,
     ca_file: CaFile = None,
 ) -> None:
-    """Replace a camera's zones and rules, and its pose if the file has one."""
-    setup = read_setup_file(file)
-    assert setup is not None
+    """Replace a camera's zones and rules, and its pose, as far as the file has them."""
+    from irwatch.camera_setup import read_setup
+
+    given = read_setup(file)
+    setup = given.as_message()
     with connect(server, token_file, ca_file) as client:
-        client.set_zones(camera_id, setup.zones, setup.rules)
-        if setup.HasField("pose"):
+        if given.model_fields_set & {"zones", "rules"}:
+            client.set_zones(camera_id, setup.zones, setup.rules)
+        if given.pose:
             client.set_pose(camera_id, setup.pose)
 
 

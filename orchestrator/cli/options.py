@@ -14,6 +14,7 @@ from irwatch.v1.types_pb2 import SourceOptions
 PASSWORD_VARIABLE = "IRWATCH_CAMERA_PASSWORD"
 
 Json = Annotated[bool, Option("--json", help="Print JSON Lines rather than a table.")]
+SOURCE_HELP = "A video, a stack, a folder of frames, a URL, a V4L2 device, or sim:SEED."
 MODEL_HELP = "The detector: a shipped model's name, or a path."
 NUC_HELP = "The correction: default, unicd, none, or the path of a calibration or a model."
 Model = Annotated[str, Option(help=MODEL_HELP)]
@@ -54,7 +55,7 @@ def read_setup_file(path: Path | None) -> CameraSetup | None:
         return None
     from irwatch.camera_setup import read_setup
 
-    return read_setup(path)
+    return read_setup(path).as_message()
 
 
 def source_options(

@@ -24,7 +24,8 @@ from orchestrator.frontend.ask import ask_head
 from orchestrator.frontend.hub import TICK_SECONDS, Hub
 from orchestrator.frontend.previews import watch_previews
 from orchestrator.frontend.subscribe import subscribe
-from workers.ledger import POOLS, STATUS, Ledger
+from workers.keys import POOLS, STATUS
+from workers.ledger import Ledger
 from workers.transport import STAGES
 
 METHODS = api.DESCRIPTOR.services_by_name["IrwatchService"].methods_by_name

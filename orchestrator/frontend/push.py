@@ -23,7 +23,8 @@ from orchestrator.frontend.ask import ask_head
 from orchestrator.frontend.hub import Hub
 from orchestrator.result_stream import Entry, checked_cursor, newest_cursor
 from workers.connection import Line, connect
-from workers.ledger import SESSION_SECONDS, Ledger, pusher_key
+from workers.keys import pusher_key
+from workers.ledger import SESSION_SECONDS, Ledger
 from workers.transport import STREAM_SECONDS, feed_stream
 
 PLACEMENT_SECONDS = 30

@@ -25,9 +25,11 @@ from orchestrator.alerts.alerter import Alerter
 from orchestrator.head.history import History
 from orchestrator.head.queries import Queries
 from orchestrator.head.registry import Registry
+from orchestrator.head.setups import Setups
 from orchestrator.result_stream import BATCH_SIZE, read_after
 from orchestrator.settings import Settings
-from workers.ledger import RESULTS, Ledger
+from workers.keys import RESULTS
+from workers.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
@@ -55,11 +57,12 @@ class Head(contextlib.AbstractContextManager["Head"]):
             ledger,
             self._history.cursor,
         )
+        setups = Setups(ledger)
         self._methods: dict[str, tuple[type[Message], Callable[[Any], Message]]] = {
             "AddCamera": (api.AddCameraRequest, registry.add),
             "RemoveCamera": (api.RemoveCameraRequest, registry.remove),
-            "SetPose": (api.SetPoseRequest, registry.set_pose),
-            "SetZones": (api.SetZonesRequest, registry.set_zones),
+            "SetPose": (api.SetPoseRequest, setups.set_pose),
+            "SetZones": (api.SetZonesRequest, setups.set_zones),
             "OpenPush": (api.PushOpen, registry.open_push),
             "QueryDetections": (api.QueryDetectionsRequest, self._up_to_date(queries.detections)),
             "QueryTracks": (api.QueryTracksRequest, self._up_to_date(queries.tracks)),

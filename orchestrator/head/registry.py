@@ -5,13 +5,10 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn, cast
-
-from google.protobuf.field_mask_pb2 import FieldMask
 
 from irwatch import limits
 from irwatch.camera_setup import check_setup
-from irwatch.errors import BadInputError, DuplicateError, IrwatchError, LimitError, NotFoundError
+from irwatch.errors import BadInputError, DuplicateError, IrwatchError, LimitError
 from irwatch.nuc.calibration import Calibration
 from irwatch.sources.address import is_live, shown
 from irwatch.sources.pushed import CODECS
@@ -23,20 +20,13 @@ from irwatch.v1 import types_pb2 as types
 from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.streams_pb2 import CameraSpec, PushSession
 from orchestrator.head.history import History
+from orchestrator.head.setups import redeclared
 from orchestrator.settings import Settings
-from workers.ledger import (
-    CAMERAS,
-    REMOVED,
-    SESSION_SECONDS,
-    CameraRecord,
-    Ledger,
-    Outcome,
-    camera_hash,
-    pusher_key,
-)
+from workers.commit import Outcome
+from workers.keys import CAMERAS, camera_hash, pusher_key
+from workers.ledger import REMOVED, SESSION_SECONDS, CameraRecord, Ledger, unknown_camera
 
 DECLARED_FIELDS = ("source", "realtime", "loop", "calibration", "options", "declared")
-ZONING = ("zones", "rules")  # Rules name zones, so they change together.
 # A pushed or live feed's size is not known when it is placed.
 TYPICAL_PIXELS = 640 * 512
 LATEST_START_SECONDS = 7_258_118_400  # The year 2200: nanoseconds overflow in 2262.
@@ -48,12 +38,11 @@ class Registry:
     ) -> None:
         """`lock` guards the history, and makes each change here one step."""
         self._media, self._ledger, self._history, self._lock = settings.media, ledger, history, lock
-        self._setup_lock = threading.Lock()  # Apart, so that a pose never waits for the history.
 
     def add(self, request: api.AddCameraRequest) -> api.AddCameraResponse:
         spec = self._spec_of(request)
         with self._lock:
-            if self._ledger.key_of(spec.camera_id):
+            if self._ledger.find(spec.camera_id):
                 raise DuplicateError(f"the camera {spec.camera_id!r} already exists")
             record = self._create(spec, request.setup)
         self._ledger.wake_supervisor()
@@ -71,7 +60,7 @@ class Registry:
         for record in self._ledger.cameras():
             old, new = record.spec, wanted.get(record.spec.camera_id)
             if new:
-                setups[old.camera_id] = _redeclared(record, new.declared_setup)
+                setups[old.camera_id] = redeclared(record, new.declared_setup)
             if new and all(getattr(old, name) == getattr(new, name) for name in DECLARED_FIELDS):
                 old.declared_setup.CopyFrom(wanted.pop(old.camera_id).declared_setup)
                 self._ledger.set_setup(record.key, setups[old.camera_id])
@@ -117,29 +106,15 @@ class Registry:
 
     def remove(self, request: api.RemoveCameraRequest) -> api.RemoveCameraResponse:
         with self._lock:
-            record = self._stop(self._find(request.camera_id) or _unknown(request.camera_id))
+            record = self._stop(
+                self._ledger.find(request.camera_id) or unknown_camera(request.camera_id)
+            )
             self._history.note_removal(request.camera_id, record.read_until, record.time_ns)
             self._ledger.commit([Outcome(record.as_lease(), types.CAMERA_STATE_DOWN, REMOVED)])
             change = self._ledger.redis.pipeline()
             change.hdel(CAMERAS, request.camera_id).delete(camera_hash(record.key)).execute()
         self._ledger.wake_supervisor()
         return api.RemoveCameraResponse()
-
-    def set_pose(self, request: api.SetPoseRequest) -> api.SetPoseResponse:
-        parts = CameraSetup(pose=request.pose if request.HasField("pose") else None)
-        return api.SetPoseResponse(camera=self._change(request.camera_id, parts, ["pose"]))
-
-    def set_zones(self, request: api.SetZonesRequest) -> api.SetZonesResponse:
-        parts = CameraSetup(zones=request.zones, rules=request.rules)
-        return api.SetZonesResponse(camera=self._change(request.camera_id, parts, ZONING))
-
-    def _change(self, camera_id: str, parts: CameraSetup, names: Sequence[str]) -> types.Camera:
-        check_setup(parts)
-        with self._setup_lock:
-            record = self._find(camera_id) or _unknown(camera_id)
-            _replace(record.setup, parts, names)
-            self._ledger.set_setup(record.key, record.setup)
-        return record.as_camera()
 
     def open_push(self, request: api.PushOpen) -> PushSession:
         spec = _pushed_spec(request)
@@ -150,10 +125,12 @@ class Registry:
         while not reconnecting and self._is_pushed(spec.camera_id) and time.monotonic() < deadline:
             time.sleep(0.1)
         with self._lock:
-            record = self._find(spec.camera_id)
+            record = self._ledger.find(spec.camera_id)
             if record is None:
                 record = (
-                    _unknown(spec.camera_id) if reconnecting else self._create(spec, request.setup)
+                    unknown_camera(spec.camera_id)
+                    if reconnecting
+                    else self._create(spec, request.setup)
                 )
             elif record.spec.source:
                 raise DuplicateError(
@@ -206,39 +183,17 @@ class Registry:
         }
         change = self._ledger.redis.pipeline()
         change.hset(camera_hash(key), mapping=fields).hset(CAMERAS, spec.camera_id, key).execute()
-        return self._ledger.camera(key) or _unknown(spec.camera_id)
+        return self._ledger.camera(key) or unknown_camera(spec.camera_id)
 
     def _stop(self, record: CameraRecord) -> CameraRecord:
         """Fences off the camera's workers, and returns its books as they then stand."""
         change = self._ledger.redis.pipeline()
         change.hincrby(camera_hash(record.key), "epoch").delete(pusher_key(record.key)).execute()
-        return self._ledger.camera(record.key) or _unknown(record.spec.camera_id)
-
-    def _find(self, camera_id: str) -> CameraRecord | None:
-        key = self._ledger.key_of(camera_id)
-        return self._ledger.camera(key) if key else None
+        return self._ledger.camera(record.key) or unknown_camera(record.spec.camera_id)
 
     def _is_pushed(self, camera_id: str) -> bool:
-        record = self._find(camera_id)
+        record = self._ledger.find(camera_id)
         return bool(record and record.session)
-
-
-def _unknown(camera_id: str) -> NoReturn:
-    raise NotFoundError(f"no camera {camera_id[: limits.MAX_CAMERA_ID_LENGTH]!r}")
-
-
-def _replace(setup: CameraSetup, parts: CameraSetup, names: Sequence[str]) -> None:
-    for name in names:
-        setup.ClearField(cast(Any, name))
-    FieldMask(paths=names).MergeMessage(parts, setup)
-
-
-def _redeclared(record: CameraRecord, declared: CameraSetup) -> CameraSetup:
-    """Only what the file has changed is replaced, so zones drawn since outlast a restart."""
-    for names in (["pose"], ZONING):
-        if any(getattr(declared, n) != getattr(record.spec.declared_setup, n) for n in names):
-            _replace(record.setup, declared, names)
-    return record.setup
 
 
 def _follow_on(spec: CameraSpec, next_index: int, last_ns: int) -> None:

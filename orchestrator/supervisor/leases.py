@@ -17,7 +17,8 @@ from irwatch.v1.streams_pb2 import Lease
 from orchestrator.supervisor.cluster import Cluster, Node, Worker
 from orchestrator.supervisor.placement import Balance, demand_of
 from orchestrator.supervisor.suspects import Suspects
-from workers.ledger import WATCHING, CameraRecord, Ledger, Outcome
+from workers.commit import Outcome
+from workers.ledger import WATCHING, CameraRecord, Ledger
 from workers.transport import STAGES, Outgoing, letter_for, posting
 
 RETRY_SECONDS = 10

@@ -17,7 +17,8 @@ from orchestrator.settings import Settings
 from orchestrator.supervisor.cluster import Cluster
 from orchestrator.supervisor.leases import Leases
 from orchestrator.supervisor.pools import Pools
-from workers.ledger import POOLS, STATUS, Ledger
+from workers.keys import POOLS, STATUS
+from workers.ledger import Ledger
 from workers.timing import BOUNDS, SPANS
 
 log = logging.getLogger(__name__)

@@ -16,7 +16,8 @@ from irwatch.track.tracker import Tracker
 from irwatch.track.verdict import Verdict, follow
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.streams_pb2 import Lease, Thumbnails
-from workers.ledger import Committed, Ledger, Outcome
+from workers.commit import Committed, Outcome
+from workers.ledger import Ledger
 from workers.loop import Stage, Work, WorkerConfig, is_sound_frame, mark_failed
 from workers.payload import detections_of
 from workers.stages.viewers import Viewers
