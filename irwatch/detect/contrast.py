@@ -24,8 +24,6 @@ from irwatch.detect.layout import (
 )
 from irwatch.types import Floats, Pixels
 
-_BELL = cv2.getGaussianKernel(BLUR_TAPS, BLUR_SIGMA, cv2.CV_32F)
-
 
 def local_contrast(pixels: Pixels) -> NDArray[np.uint8]:
     detail = detail_of(pixels)
@@ -40,7 +38,9 @@ def detail_of(pixels: Pixels) -> NDArray[np.int16]:
     for _ in range(HALVINGS):  # OpenCV halves four times faster than it divides by eight.
         half = (max(1, small.shape[1] // 2), max(1, small.shape[0] // 2))
         small = cv2.resize(small, half, interpolation=cv2.INTER_AREA)
-    small = cv2.sepFilter2D(small, -1, _BELL, _BELL, borderType=cv2.BORDER_REPLICATE)
+    small = cv2.GaussianBlur(
+        small, (BLUR_TAPS, BLUR_TAPS), BLUR_SIGMA, borderType=cv2.BORDER_REPLICATE
+    )
     background = cv2.resize(small, (width, height))
     return np.asarray(cv2.subtract(pixels, background, dtype=cv2.CV_16S))
 

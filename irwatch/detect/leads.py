@@ -13,7 +13,8 @@ from typing import NamedTuple
 from irwatch.classes import CLASSES
 from irwatch.types import Detections, Offset
 
-# A target that scored this well, and is not in its window, has jumped: the frame is searched whole.
+# A target that scored this well, and is not clear in its window, may have jumped: the whole frame
+# is then searched.
 SURE_SCORE = 0.6
 # A lead is followed for this many frames after it was last seen, for faint targets flicker.
 PATIENCE = 6
@@ -78,8 +79,8 @@ def next_leads(old: Sequence[Lead], found: Detections) -> list[Lead]:
 
 
 def has_lost(leads: Sequence[Lead], found: Detections) -> bool:
-    sure = [lead for lead in leads if lead.score >= SURE_SCORE and lead.run >= 0]
-    return None in _nearest(sure, leads_in(found), SAME_PLACE)
+    sure = [lead for lead in leads if lead.score >= SURE_SCORE]
+    return None in _nearest(sure, leads_in(found[found.scores >= SURE_SCORE / 2]), SAME_PLACE)
 
 
 def trusted(leads: Sequence[Lead], candidates: Detections) -> dict[int, Lead]:

@@ -1,5 +1,6 @@
 """All that a detector carries from one of a camera's frames to the next."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from irwatch.v1.state_pb2 import LookoutState
 
 # Timestamps jitter, and a sweep that is nearly due must not wait for another frame.
 EARLY_SHARE = 0.95
+# A camera that turns by more in a frame is swept in each, for new scenery keeps coming in.
+TURNING_PIXELS = 2
 
 
 class Moment(NamedTuple):
@@ -41,16 +44,20 @@ class Lookout:
         if self._sweep_ns:
             state = self._state
             state.leads = pack(next_leads(self._leads(at), sighting.detections))
-            state.offset_x, state.offset_y = at.offset
             if self._is_due(at):
                 state.swept_ns = at.time_ns
+            state.offset_x, state.offset_y = at.offset
 
     def _is_due(self, at: Moment) -> bool:
         state = self._state
         return (
-            not state.HasField("swept_ns") or not 0 < at.time_ns - state.swept_ns < self._sweep_ns
+            not state.HasField("swept_ns")
+            or not 0 < at.time_ns - state.swept_ns < self._sweep_ns
+            or math.hypot(*self._slide(at)) > TURNING_PIXELS
         )
 
     def _leads(self, at: Moment) -> list[Lead]:
-        state = self._state
-        return unpack(state.leads, (at.offset[0] - state.offset_x, at.offset[1] - state.offset_y))
+        return unpack(self._state.leads, self._slide(at))
+
+    def _slide(self, at: Moment) -> Offset:
+        return at.offset[0] - self._state.offset_x, at.offset[1] - self._state.offset_y
