@@ -4,7 +4,7 @@ x-irwatch: &irwatch
   command:
     [serve, --data-dir, /data, --media-dir, /media, --host, 0.0.0.0, --credentials, /credentials,
      --http-port, "8080"]
-  ports: ["50051:50051"]
+  ports: ["50051:50051", "8080:8080"]
   volumes: ["data:/data", "../media:/media:ro", "../credentials:/credentials:ro"]
   init: true
   shm_size: 256m

@@ -21,8 +21,8 @@ PATIENCE = 6
 # A detection within this many pixels of a lead is that lead again.
 SAME_PLACE = 32
 # A target that has had this score in this many frames in a row is steady. Its track is confirmed
-# by then, so taking it on trust until the next sweep starts no false one.
-STEADY_SCORE, STEADY_FRAMES = 0.9, 8
+# by then, even at rest, so taking it on trust until the next sweep decides nothing.
+STEADY_SCORE, STEADY_FRAMES = 0.97, 8
 # It is taken on trust while it is this small, and the proposer finds it this surely and this near.
 STEADY_SIZE, STEADY_PROPOSAL, STEADY_STEP = 32, 0.5, 10
 # Up to this many, comparing all with all is quicker than sorting them into squares.

@@ -21,7 +21,7 @@ from irwatch.detect.verify import (
     judge,
     shortlist,
 )
-from irwatch.detect.windows import plan_windows
+from irwatch.detect.windows import Windows, plan_windows
 from irwatch.errors import BadInputError
 from irwatch.models.store import checksum, export_of
 from irwatch.types import Detections, Floats
@@ -51,15 +51,22 @@ class OpenVinoDetector:
         least, weak = WEAK_IN_STILLS if view.earlier is None else WEAK_IN_VIDEO
         kept, shape = picture if view.keep else None, picture.shape
         leads = view.leads or ()
-        if view.leads is not None and (windows := plan_windows(pair, leads)):
-            maps = self._propose.each([to_cells(each) for each in windows.cut(pair)])
-            candidates = shortlist(windows.peaks(maps, least), shape, weak)
+        if view.leads is not None and (plan := plan_windows(pair, leads)):
+            candidates = shortlist(self._peaks_in(pair, plan, least), shape, weak)
             found = self._judged(pair, candidates, leads, shape, min_score)
             if not has_lost(leads, found):
                 return Sighting(found, kept)
         peaks = local_peaks(self._propose(to_cells(pair)), STRIDE, least)
         candidates = shortlist(peaks, shape, weak)
         return Sighting(self._judged(pair, candidates, leads, shape, min_score), kept)
+
+    def _peaks_in(self, pair: Grey, plan: list[Windows], least: float) -> Floats:
+        found = [
+            windows.peaks(self._propose.each(list(map(to_cells, windows.cut(pair)))), least)
+            for windows in plan
+        ]
+        peaks = np.concatenate(found)
+        return peaks[(-peaks[:, 0]).argsort(kind="stable")]
 
     def _judged(
         self,

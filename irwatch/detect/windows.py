@@ -7,26 +7,44 @@ import cv2
 import numpy as np
 
 from irwatch.detect.layout import ALIGNMENT, BORDER, MID_GREY, STRIDE, Grey
-from irwatch.detect.leads import Lead
+from irwatch.detect.leads import STEADY_SCORE, Lead
 from irwatch.detect.peaks import local_peaks
 from irwatch.types import Floats
 
-# A window's side, by the size of the largest target that it suits.
-SIDES = {20: 80, 40: 112, 96: 192}
-# What is large and scores less is mostly a cloud, and does not enlarge the windows.
-SIZING_SCORE = 0.3
+# Each side, and the room that a lead gets within it. A wide window holds all that the proposer
+# takes in around a lead, so it gives what a sweep would. A narrow one gives nearly that.
+NARROW, WIDE = 80, 192
+ROOM = {NARROW: 32, WIDE: 84}
+# The largest targets that they suit.
+NARROW_SIZE, WIDE_SIZE = 20, 96
+# From this score on, until it is steady, a small difference may decide a lead's track.
+DOUBTFUL_SCORE = 0.3
 # Beyond this share of the frame, the whole of it costs little more.
 MAX_COVER = 0.6
-# The proposer is unsure this near to a cut edge, and a lead needs this much room to move in.
-EDGE_CELLS, ROOM = 3, 32
+# The proposer is unsure this near to a cut edge.
+EDGE_CELLS = 3
 
 
 class Windows(NamedTuple):
-    """They lie on the frame's own grid of cells, so a target looks as it does in a sweep."""
+    """Of one size. They lie on the frame's own grid of cells."""
 
     side: int
     corners: list[tuple[int, int]]
     limits: tuple[int, int]  # The last corner that the frame allows.
+
+    def holds(self, x: float, y: float, room: float) -> bool:
+        return any(
+            room <= min(x - left, y - top) and max(x - left, y - top) <= self.side - room
+            for left, top in self.corners
+        )
+
+    def add(self, x: float, y: float) -> None:
+        left, top = (
+            min(max(round((middle - self.side / 2) / ALIGNMENT) * ALIGNMENT, 0), last)
+            for middle, last in zip((x, y), self.limits, strict=True)
+        )
+        if (left, top) not in self.corners:
+            self.corners.append((left, top))
 
     def cut(self, pair: Grey) -> list[Grey]:
         length = self.side + 2 * BORDER
@@ -43,45 +61,45 @@ class Windows(NamedTuple):
         return local_peaks(maps, STRIDE, min_score, np.array(self.corners, np.float32))
 
 
-def plan_windows(pair: Grey, leads: Sequence[Lead]) -> Windows | None:
-    """None where the whole frame is the better buy."""
+def plan_windows(pair: Grey, leads: Sequence[Lead]) -> list[Windows]:
+    """Nothing where the whole frame is the better buy."""
     height, width = (length - 2 * BORDER for length in pair.shape[1:])
-    largest = max((lead.size for lead in leads if lead.score >= SIZING_SCORE), default=0)
-    side = next((side for size, side in SIDES.items() if largest <= size), None)
-    if side is None or side > min(height, width):
-        return None
-    windows = Windows(side, [], (width - side, height - side))
+    plan = {side: Windows(side, [], (width - side, height - side)) for side in (WIDE, NARROW)}
 
-    def cover(x: float, y: float, room: float) -> None:
-        if not any(
-            room <= min(x - left, y - top) and max(x - left, y - top) <= side - room
-            for left, top in windows.corners
-        ):
-            left, top = (
-                min(max(round((middle - side / 2) / ALIGNMENT) * ALIGNMENT, 0), last)
-                for middle, last in zip((x, y), windows.limits, strict=True)
-            )
-            if (left, top) not in windows.corners:
-                windows.corners.append((left, top))
+    def cover(x: float, y: float, side: int) -> None:
+        if not any(each.holds(x, y, ROOM[side]) for each in plan.values()):
+            plan[side].add(x, y)
 
-    for lead in leads:
-        cover(lead.x, lead.y, max(ROOM, min(lead.size, largest) * 0.75))
-        if (len(windows.corners) + 1) * side**2 > MAX_COVER * height * width:
-            return None
-    cover(*_newest_spot(pair, windows), ROOM)
-    return windows
+    def fits(side: int) -> bool:
+        area = sum(len(each.corners) * each.side**2 for each in plan.values())
+        return side <= min(height, width) and area + side**2 <= MAX_COVER * height * width
+
+    for lead in sorted(leads, key=_side_for, reverse=True):
+        if not fits(side := _side_for(lead)) or (side == WIDE and lead.size > WIDE_SIZE):
+            return []
+        cover(lead.x, lead.y, side)
+    if not fits(NARROW):
+        return []
+    cover(*_newest_spot(pair, list(plan.values())), NARROW)
+    return [each for each in plan.values() if each.corners]
 
 
-def _newest_spot(pair: Grey, windows: Windows) -> tuple[int, int]:
+def _side_for(lead: Lead) -> int:
+    is_plain = lead.score >= STEADY_SCORE and lead.size <= NARROW_SIZE
+    return NARROW if is_plain or lead.score < DOUBTFUL_SCORE else WIDE
+
+
+def _newest_spot(pair: Grey, plan: list[Windows]) -> tuple[int, int]:
     """Where the contrast has grown most since the earlier picture, outside the windows."""
     _, height, width = pair.shape
     halved = cv2.resize(pair.reshape(-1, width), (width // 2, height), interpolation=cv2.INTER_AREA)
     contrast = cv2.absdiff(halved, np.array([float(MID_GREY)]))
     growth = cv2.subtract(contrast[: height // 2], contrast[height // 2 :])
     margin = EDGE_CELLS * STRIDE
-    for x, y in windows.corners:
-        right, bottom = x + windows.side - margin, y + windows.side - margin
-        growth[(y + margin) // 2 : bottom // 2, (x + margin) // 2 : right // 2] = 0
+    for side, corners, _ in plan:
+        for x, y in corners:
+            right, bottom = x + side - margin, y + side - margin
+            growth[(y + margin) // 2 : bottom // 2, (x + margin) // 2 : right // 2] = 0
     # The border has no data in either picture, and so no growth.
     row, column = divmod(int(growth.argmax()), width // 2)
     return 2 * column, 2 * row

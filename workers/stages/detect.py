@@ -38,7 +38,7 @@ class DetectStage(Stage[Watching]):
         sample = np.zeros((512, 640), np.uint8)
         sample[250:255, 300:308] = 100
         self._detector.detect(
-            [View(sample), View(sample, leads=[Lead(300, 250, 8, 5, 0, 0, ())])],
+            [View(sample), View(sample, leads=[Lead(300, 250, 8, 5, 0.5, 0, ())])],
             TrackerSettings.min_score,
         )
 
