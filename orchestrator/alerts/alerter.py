@@ -53,6 +53,7 @@ class Alerter(contextlib.AbstractContextManager["Alerter"]):
         self._cameras = CameraWatch(settings.camera_seconds, active)
         self._known: list[types.Camera] = []
         self._unsaved: list[AlertEvent] = []
+        self._cameras_due = self._save_due = 0.0
         self.store.enrol([each.key for each in senders])
         self._couriers = [
             Courier(self.store, each) for each in {s.key: s for s in senders}.values()
@@ -73,25 +74,26 @@ class Alerter(contextlib.AbstractContextManager["Alerter"]):
         return list(filter(None, [self._problem, *(each.problem for each in self._couriers)]))
 
     def _run(self) -> None:
-        cameras_due = save_due = 0.0
         while not self._stopping.wait(TICK_SECONDS):
-            now = time.monotonic()
-            if now > cameras_due:
-                cameras_due = now + CAMERA_SECONDS
-                self._look_at_cameras(now)
-            else:
-                with contextlib.suppress(redis.RedisError):  # The cameras then count as down.
-                    self._read_results()
             try:
-                if self._unsaved or (now > save_due and self._cursor != self.saved):
-                    save_due = now + SAVE_SECONDS
-                    self._save()
+                self._tick(time.monotonic())
                 self._problem = ""
-            except sqlite3.Error as error:
-                problem = f"alerts wait, for they cannot be stored: {error}"
+            except Exception as error:  # Whatever it is, alerts must not stop unnoticed.
+                problem = f"alerts are held up: {error}"
                 if not self._problem:
-                    log.warning("%s", problem)
+                    log.warning("%s", problem, exc_info=not isinstance(error, sqlite3.Error))
                 self._problem = problem
+
+    def _tick(self, now: float) -> None:
+        if now > self._cameras_due:
+            self._cameras_due = now + CAMERA_SECONDS
+            self._look_at_cameras(now)
+        else:
+            with contextlib.suppress(redis.RedisError):  # The cameras then count as down.
+                self._read_results()
+        if self._unsaved or (now > self._save_due and self._cursor != self.saved):
+            self._save_due = now + SAVE_SECONDS
+            self._save()
 
     def _read_results(self) -> None:
         while entries := read_after(self._ledger.line, self._cursor, wait=False):
