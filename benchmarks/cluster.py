@@ -15,6 +15,7 @@ import numpy as np
 import psutil
 
 from benchmarks.harness import (
+    TWO_MEGABITS,
     LocalCluster,
     Recorder,
     Service,
@@ -110,7 +111,8 @@ def recovery(folder: Path) -> None:
 
 def overload(folder: Path) -> None:
     """Live cameras that send three times what the machine carries."""
-    clip = make_clip(folder / "clip.mp4", "sim:1?frames=150&fps=30")
+    # With a key frame every second, as cameras have.
+    clip = make_clip(folder / "clip.mp4", "sim:1?frames=150&fps=30", TWO_MEGABITS | {"g": "30"})
     with Service(folder) as service:
         for number in range(8):
             service.client.add_camera(f"file-{number}", clip.name, loop=True)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.harness import make_clip
 from irwatch.errors import BadInputError, IrwatchError, LimitError
+from irwatch.sources import video
 from irwatch.sources.images import decode_image, images_in
 from irwatch.sources.pushed import pushed_pictures
 from irwatch.sources.source import open_source
@@ -137,3 +138,17 @@ def test_nvdec_decodes_on_the_gpu_or_fails():
         assert new_decoder("h264", None, nvdec=True).is_hwaccel
     except IrwatchError as error:
         assert "NVDEC was asked for" in str(error)
+
+
+def test_a_reader_that_is_behind_skips_to_the_next_key_frame_and_loses_no_count(clip):
+    def read(behind_at):
+        with open_source(str(clip)) as source:
+            for picture in source.pictures():
+                yield picture
+                video.BEHIND.set(picture.position.number in behind_at)
+
+    whole, hurried = list(read(())), list(read((10, 100)))
+    assert [each.position for each in hurried] == [each.position for each in whole]
+    skipped = [n for n, each in enumerate(hurried) if each.pixels is video.SKIPPED]
+    assert skipped == [*range(11, 30), *range(101, 120)]
+    assert all(np.array_equal(hurried[n].pixels, whole[n].pixels) for n in range(30, 101))

@@ -1,6 +1,7 @@
 """Decodes video. Files and pushed packets take the same path, so they give the same frames."""
 
 import contextlib
+import contextvars
 import itertools
 import logging
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from typing import Any, TypeAlias, cast
 
 import av
 import av.error
+import numpy as np
 from av.codec.hwaccel import HWAccel
 
 from irwatch.errors import BadInputError, IrwatchError
@@ -30,6 +32,12 @@ VIDEO_SUFFIXES = frozenset(
 )
 # Only containers that hold their own data: a playlist would open other files and URLs.
 CONTAINERS = "mov,avi,matroska,mpegts,mpeg,mpegvideo,asf,flv,nut,ogg,mxf,h264,hevc,m4v,yuv4mpegpipe"
+
+# A reader that cannot keep up with its camera sets this. The pictures up to the next key frame are
+# then not decoded, and come as SKIPPED, so that they can be counted.
+BEHIND = contextvars.ContextVar("behind", default=False)
+SKIPPED = np.zeros((1, 1), np.uint8)
+MAX_SKIPPED = 300  # Some streams mark no key frames.
 
 Packet: TypeAlias = "av.Packet[Any]"  # Generic only in PyAV's type stubs.
 
@@ -176,7 +184,22 @@ def decode_packets(
     codec.thread_type, codec.thread_count = "SLICE", 0 if codec.name == "ffv1" else 1
     codec.options = {"max_pixels": str(2 * MAX_PIXELS)}  # Decoders count their padding too.
     good = damaged = 0
+    skipped: list[int | None] = []
     for packet in _then_flush(packets):
+        if (
+            packet is not None
+            and not packet.is_keyframe
+            and len(skipped) < MAX_SKIPPED
+            and (skipped or BEHIND.get())
+        ):
+            skipped.append(packet.pts)
+            continue
+        if skipped:
+            with contextlib.suppress(av.FFmpegError):
+                skipped += [frame.pts for frame in codec.decode(None)]
+            codec.flush_buffers()
+            yield from ((stamp, SKIPPED) for stamp in sorted(skipped, key=lambda each: each or 0))
+            skipped = []
         damaged += packet is not None and packet.is_corrupt
         try:
             frames = codec.decode(packet)

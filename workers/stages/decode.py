@@ -13,10 +13,11 @@ import redis
 
 from irwatch.errors import IrwatchError
 from irwatch.sources.address import is_live
+from irwatch.sources.profiles import apply_profile
 from irwatch.sources.pushed import pushed_pictures
-from irwatch.sources.source import confine_source, open_source, profiled
+from irwatch.sources.source import confine_source, open_source
 from irwatch.sources.timeline import Picture
-from irwatch.sources.video import new_decoder
+from irwatch.sources.video import BEHIND, SKIPPED, new_decoder
 from irwatch.types import SECOND, Pixels
 from irwatch.v1.service_pb2 import PushRequest
 from irwatch.v1.state_pb2 import Position, SourceState
@@ -97,7 +98,15 @@ class DecodeStage(Stage[Reading]):
         """Returns why the source failed, or nothing if it ended well."""
         try:
             for letter, pixels in frames_of(lease, self._redis, self._config, outbox.closed):
-                outbox.put(letter, pixels)
+                is_live_source = lease.spec.realtime and bool(lease.spec.source)
+                is_behind = is_live_source and outbox.is_behind(
+                    time.time_ns() - letter.frame.time_ns
+                )
+                BEHIND.set(is_behind and pixels is not SKIPPED)
+                if pixels is SKIPPED:
+                    outbox.skip(letter.frame.index)
+                else:
+                    outbox.put(letter, pixels)
         except (ClosedError, redis.RedisError):
             raise
         except (IrwatchError, OSError) as error:
@@ -126,9 +135,7 @@ def frames_of(
     paced = spec.realtime and bool(spec.source) and not live
     start_ns, time_ns = state.start_ns, state.start_ns + state.position.elapsed_ns
     to_steady_ns = 0
-    for index, (position, pixels) in enumerate(
-        profiled(pictures, spec.options.profile), lease.next_index
-    ):
+    for index, (position, pixels) in enumerate(pictures, lease.next_index):
         if position.number == 0 and index > spec.first_index:  # A new pass of a loop.
             start_ns = time_ns + round(SECOND / spec.frame_rate)
         if paced and index == lease.next_index:
@@ -146,7 +153,8 @@ def frames_of(
         ).SerializeToString()
         if index < lease.skip_until:
             frame.failure = f"frame {index} crashes a worker, and was dropped"
-        yield letter_for(lease, frame=frame), pixels
+        shown = pixels if pixels is SKIPPED else apply_profile(pixels, spec.options.profile)
+        yield letter_for(lease, frame=frame), shown
 
 
 def _read_source(

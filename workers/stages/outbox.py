@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from irwatch.types import Pixels
+from irwatch.types import SECOND, Pixels
 from irwatch.v1.streams_pb2 import Envelope
 from workers.pixels import SLOTS, PixelStore
 
@@ -20,6 +20,8 @@ MAX_WAIT_SECONDS = 0.2
 # Frames that take longer to their commit are queueing. Once several in a row have, a live camera
 # sends only one at a time, and only its newest.
 SLOW_SECONDS, SLOW_FRAMES = 0.12, 12
+# If it is then this far behind all the same, it skips decoding until its next key frame.
+BEHIND_SECONDS = 0.2
 # No commit for this long means that a letter was lost.
 STUCK_SECONDS = 30
 
@@ -54,6 +56,12 @@ class Outbox:
         self._read_until = 0
         self._progress = time.monotonic()
 
+    def is_behind(self, lateness_ns: int) -> bool:
+        """Whether decoding takes time that the frames in flight need. A hiccup does not count."""
+        with self._changed:
+            flight = time.monotonic() - self._in_flight[0].since if self._in_flight else 0
+            return self._slowness > SLOW_FRAMES and flight + lateness_ns / SECOND > BEHIND_SECONDS
+
     def put(self, letter: Envelope, pixels: Pixels) -> None:
         with self._changed:
             if not self._live:
@@ -63,6 +71,12 @@ class Outbox:
             self._read_until = letter.frame.index + 1
             self._waiting.append(_Waiting(time.monotonic(), letter, pixels))
             self._send_what_fits()
+
+    def skip(self, index: int) -> None:
+        """Counts a live frame that was not decoded."""
+        if self.closed.is_set():
+            raise ClosedError
+        self._read_until = index + 1
 
     def put_last(self, letter: Envelope) -> None:
         with self._changed:
@@ -74,8 +88,9 @@ class Outbox:
         with self._changed:
             self._progress = time.monotonic()
             while self._in_flight and self._in_flight[0].number < until:
-                slow = self._progress - self._in_flight.popleft().since > SLOW_SECONDS
-                self._slowness = min(max(0, self._slowness + (1 if slow else -1)), 2 * SLOW_FRAMES)
+                # A frame that took several times too long counts as several, up to three.
+                slow = int((self._progress - self._in_flight.popleft().since) / SLOW_SECONDS)
+                self._slowness = min(max(0, self._slowness + (min(slow, 3) or -1)), 2 * SLOW_FRAMES)
             self._send_what_fits()
             self._changed.notify()
 
