@@ -57,9 +57,8 @@ class PixelStore:
         frame.height, frame.width = pixels.shape
         self.raw(frame)[:] = pixels
 
-    def put_corrected(self, frame: FrameInfo, pixels: Pixels) -> None:
-        frame.is_corrected = True
-        self.corrected(frame)[:] = pixels
+    def room_for_corrected(self, frame: FrameInfo) -> Pixels:
+        return self._plane(frame, 1)
 
     def raw(self, frame: FrameInfo) -> Pixels:
         return self._plane(frame, 0)

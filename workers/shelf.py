@@ -5,9 +5,9 @@ shelf is empty, and the stage learns it again from the next few frames.
 """
 
 from collections import deque
-from typing import Any
 
 from irwatch.v1.streams_pb2 import Lease
+from workers.connection import Command, Line
 
 # Those that a stage needs, and those that it may have saved ahead of the last commit.
 KEPT = 4
@@ -19,13 +19,14 @@ MAX_AGE_FRAMES = 64
 class Shelf:
     """One stage's saved states for one camera, by the index of the frame that gave each."""
 
-    def __init__(self, client: Any, lease: Lease, stage: str) -> None:
-        self._client, self._name = client, f"irwatch:shelf:{lease.key}:{stage}"
-        stored = {int(index): state for index, state in client.hgetall(self._name).items()}
+    def __init__(self, line: Line, lease: Lease, stage: str) -> None:
+        self._line, self._name = line, f"irwatch:shelf:{lease.key}:{stage}"
+        [pairs] = line.run([(b"HGETALL", self._name)])
+        stored = dict(zip(map(int, pairs[::2]), pairs[1::2], strict=True))
         oldest = max(lease.spec.first_index, lease.next_index - MAX_AGE_FRAMES)
         usable = sorted(index for index in stored if oldest <= index < lease.next_index)
         if unusable := stored.keys() - usable:
-            client.hdel(self._name, *unusable)
+            line.run([(b"HDEL", self._name, *unusable)])
         self._indices = deque(usable)
         self._saved = [stored[index] for index in usable]
 
@@ -35,9 +36,11 @@ class Shelf:
         return saved
 
     def put(self, index: int, state: bytes) -> None:
-        pipeline = self._client.pipeline(transaction=False)
-        pipeline.hset(self._name, index, state).expire(self._name, SHELF_SECONDS)
+        commands: list[Command] = [
+            (b"HSET", self._name, index, state),
+            (b"EXPIRE", self._name, SHELF_SECONDS),
+        ]
         self._indices.append(index)
         while len(self._indices) > KEPT:
-            pipeline.hdel(self._name, self._indices.popleft())
-        pipeline.execute()
+            commands.append((b"HDEL", self._name, self._indices.popleft()))
+        self._line.run(commands)

@@ -25,10 +25,10 @@ from irwatch.detect.layout import (
 from irwatch.types import Floats, Pixels
 
 
-def local_contrast(pixels: Pixels) -> NDArray[np.uint8]:
+def local_contrast(pixels: Pixels, out: NDArray[np.uint8] | None = None) -> NDArray[np.uint8]:
     detail = detail_of(pixels)
     step = round(math.log2(clutter_level(detail)) * LEVELS_PER_OCTAVE)
-    return np.asarray(cv2.LUT(detail.view(np.uint16), _curve(step)))
+    return np.asarray(cv2.LUT(detail.view(np.uint16), _curve(step), out))
 
 
 def detail_of(pixels: Pixels) -> NDArray[np.int16]:

@@ -37,17 +37,27 @@ FULL_SCALE = 64
 
 def pair_up(picture: Grey, earlier: Grey | None = None, shift: tuple[int, int] = (0, 0)) -> Grey:
     """(2, height, width), with the earlier picture moved by `shift`, and both padded for cells."""
-    height, width = picture.shape
-    padded = [side + -side % ALIGNMENT + 2 * BORDER for side in picture.shape]
-    pair = np.zeros((2, *padded), np.uint8)
-    now, then = pair[:, BORDER : BORDER + height, BORDER : BORDER + width]
+    pair, now, then = empty_pair(picture.shape)
     now[:] = picture
-    x, y = shift
+    put_earlier(then, earlier, shift)
+    return pair
+
+
+def empty_pair(shape: tuple[int, ...]) -> tuple[Grey, Grey, Grey]:
+    """With the places of its two pictures."""
+    pair = np.zeros((2, *(side + -side % ALIGNMENT + 2 * BORDER for side in shape)), np.uint8)
+    now, then = pair[:, BORDER : BORDER + shape[0], BORDER : BORDER + shape[1]]
+    return pair, now, then
+
+
+def put_earlier(then: Grey, earlier: Grey | None, shift: tuple[int, int]) -> None:
+    (height, width), (x, y) = then.shape, shift
+    if earlier is None or x or y:
+        then[:] = NO_DATA
     if earlier is not None and abs(x) < width and abs(y) < height:
         then[_overlap(y, height), _overlap(x, width)] = earlier[
             _overlap(-y, height), _overlap(-x, width)
         ]
-    return pair
 
 
 def _overlap(shift: int, length: int) -> slice:

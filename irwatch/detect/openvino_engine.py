@@ -9,7 +9,7 @@ import numpy as np
 import openvino
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.layout import STRIDE, Grey, pair_up, to_cells
+from irwatch.detect.layout import STRIDE, Grey, empty_pair, put_earlier, to_cells
 from irwatch.detect.leads import Lead, has_lost, trusted
 from irwatch.detect.memory import Sighting, View
 from irwatch.detect.peaks import distinct_boxes, local_peaks, logits_of
@@ -41,15 +41,18 @@ class OpenVinoDetector:
         core = openvino.Core()
         self._propose = _Network(core, weights, "proposer", threads)
         self._verify = _Network(core, weights, "verifier", threads)
+        # Used again for every frame, it stays in the cache.
+        self._pair_for = functools.lru_cache(4)(empty_pair)
 
     def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
         return [self._detect_one(view, min_score) for view in views]
 
     def _detect_one(self, view: View, min_score: float) -> Sighting:
-        picture = local_contrast(view.pixels)
-        pair = pair_up(picture, view.earlier, view.shift)
+        pair, picture, then = self._pair_for(view.pixels.shape)
+        local_contrast(view.pixels, picture)
+        put_earlier(then, view.earlier, view.shift)
         least, weak = WEAK_IN_STILLS if view.earlier is None else WEAK_IN_VIDEO
-        kept, shape = picture if view.keep else None, picture.shape
+        kept, shape = picture.copy() if view.keep else None, picture.shape
         leads = view.leads or ()
         if view.leads is not None and (plan := plan_windows(pair, leads)):
             candidates = shortlist(self._peaks_in(pair, plan, least), shape, weak)

@@ -62,7 +62,9 @@ class CameraNuc:
         }
         return save({name: np.ascontiguousarray(each) for name, each in arrays.items()})
 
-    def process(self, pixels: Pixels, index: int, with_bias: bool = True) -> Corrected:
+    def process(
+        self, pixels: Pixels, index: int, with_bias: bool = True, out: Pixels | None = None
+    ) -> Corrected:
         if self._method.calibration:
             pixels = self._method.calibration.apply(pixels)
         if (layout := [*pixels.shape, pixels.itemsize]) != self._layout:
@@ -71,7 +73,7 @@ class CameraNuc:
         if is_key:
             corrector.observe(pixels, self._keys)
         corrected, bias = (
-            corrector.apply(pixels, with_bias),
+            corrector.apply(pixels, with_bias, out),
             None if with_bias else corrector.weights,
         )
         texture = texture_of(thumbnail_of(corrected))

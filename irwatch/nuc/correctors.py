@@ -48,13 +48,14 @@ class Corrector:
     def follow(self, pixels: Pixels, key: int, offset: Offset | None) -> None:
         """Learns from the same frame's motion. None says that the scene was lost meanwhile."""
 
-    def apply(self, pixels: Pixels, with_bias: bool = True) -> Pixels:
-        """At the same size, depth and scale."""
+    def apply(self, pixels: Pixels, with_bias: bool = True, out: Pixels | None = None) -> Pixels:
+        """At the same size, depth and scale. It may use `out` for the result."""
         if with_bias not in self._fields:
             self._fields[with_bias] = self._field(pixels, with_bias)
         field = self._fields[with_bias]
         if field is not None:
-            pixels = cast(Pixels, cv2.add(cv2.subtract(pixels, field[0]), field[1]))
+            lowered = cv2.subtract(pixels, field[0], out)
+            pixels = cast(Pixels, cv2.add(lowered, field[1], lowered))
         if len(self.defects):
             pixels = pixels.copy() if field is None else pixels
             self._filler = self._filler or Filler(self.defects, pixels.shape)

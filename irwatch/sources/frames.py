@@ -7,11 +7,11 @@ import av
 import numpy as np
 
 from irwatch.limits import check_frame_size
-from irwatch.sources.palettes import intensity, is_coloured, palette_of
+from irwatch.sources.palettes import COLOURED_SHARE, MIN_CHROMA, intensity, palette_of
 from irwatch.sources.profiles import INFIRAY
 from irwatch.types import Pixels
 
-_FROM_GREY = np.abs(np.arange(256) - 128).astype(np.uint8)
+_IS_COLOUR = bytes(abs(level - 128) >= MIN_CHROMA for level in range(256))
 
 
 class _Layout(NamedTuple):
@@ -50,9 +50,12 @@ def _may_be_coloured(frame: av.VideoFrame) -> bool:
     layout = _layout_of(frame.format.name)
     if not layout.has_colour or not layout.has_chroma_planes:
         return layout.has_colour
-    # A glance at the chroma spares grey video a conversion.
-    chroma = (_rows(plane, "u1")[::16, : plane.width : 16] for plane in frame.planes[1:3])
-    return is_coloured(functools.reduce(np.maximum, map(_FROM_GREY.take, chroma)))
+    # A glance at the chroma spares grey video a conversion. For so few, bytes beat arrays.
+    marks, count = 0, 0
+    for plane in frame.planes[1:3]:
+        sample = _rows(plane, "u1")[::16, : plane.width : 16].tobytes()
+        marks, count = marks | int.from_bytes(sample.translate(_IS_COLOUR)), len(sample)
+    return marks.bit_count() > COLOURED_SHARE * count
 
 
 def _luma(frame: av.VideoFrame) -> Pixels:

@@ -39,14 +39,9 @@ def palettes() -> dict[str, Bytes]:
     return {name: np.asarray(colours, np.uint8) for name, colours in found.items()}
 
 
-def is_coloured(chroma: NDArray[np.integer]) -> bool:
-    """From samples of the distance from grey."""
-    return bool(np.count_nonzero(chroma >= MIN_CHROMA) > COLOURED_SHARE * chroma.size)
-
-
 def palette_of(rgb: Bytes) -> str | None:
     sample = rgb[:: len(rgb) // 8 + 1, :: rgb.shape[1] // 8 + 1].reshape(-1, 3)
-    if not is_coloured(np.ptp(sample, axis=1) // 2):
+    if np.mean(np.ptp(sample, axis=1) // 2 >= MIN_CHROMA) <= COLOURED_SHARE:
         return None
     distances = {name: np.sqrt(_distances(sample, name).min(axis=1)) for name in palettes()}
     best = min(distances, key=lambda name: distances[name].mean())

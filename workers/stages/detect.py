@@ -10,15 +10,15 @@ from irwatch.detect.lookout import Lookout, Moment
 from irwatch.detect.memory import View
 from irwatch.track.settings import TrackerSettings
 from irwatch.v1.streams_pb2 import Lease
-from workers.connection import connect
+from workers.connection import Line, connect
 from workers.loop import Stage, Work, WorkerConfig, is_sound_frame, mark_failed
 from workers.payload import bias_of, put_detections
 from workers.shelf import Shelf
 from workers.transport import Outgoing
 
 # A batch is whatever is waiting, from any cameras, and never waits to fill. So a frame's delay is
-# bounded by these sizes. On a CPU a larger batch is no faster.
-CPU_BATCH, GPU_BATCH = 4, 64
+# bounded by these sizes. On a CPU a larger batch only saves round trips.
+CPU_BATCH, GPU_BATCH = 6, 64
 
 
 class Watching(NamedTuple):
@@ -28,7 +28,7 @@ class Watching(NamedTuple):
 
 class DetectStage(Stage[Watching]):
     def __init__(self, config: WorkerConfig) -> None:
-        self._redis = connect(config.frames_url)
+        self._line = Line(connect(config.frames_url))
         self._detector = open_detector(config.model, config.device, threads=1)
         self.device, self.subtracts_bias = self._detector.device, self._detector.subtracts_bias
         self._on_gpu = self.device.startswith("cuda")
@@ -43,7 +43,7 @@ class DetectStage(Stage[Watching]):
         )
 
     def open(self, lease: Lease) -> Watching:
-        shelf = Shelf(self._redis, lease, "detect")
+        shelf = Shelf(self._line, lease, "detect")
         snapshot = lease.checkpoint.snapshots.get("detect", b"")
         return Watching(Lookout(self._sweep_seconds, snapshot, shelf.take()[-2:]), shelf)
 

@@ -7,7 +7,7 @@ from irwatch.nuc.camera import CameraNuc
 from irwatch.nuc.methods import open_method
 from irwatch.nuc.sight import SightCheck
 from irwatch.v1.streams_pb2 import Lease
-from workers.connection import connect
+from workers.connection import Line, connect
 from workers.loop import Stage, Work, WorkerConfig, is_sound_frame, mark_failed
 from workers.shelf import Shelf
 from workers.transport import Outgoing
@@ -26,7 +26,7 @@ class NucStage(Stage[Correcting]):
     batch_size = 8
 
     def __init__(self, config: WorkerConfig) -> None:
-        self._method, self._redis = config.nuc, connect(config.frames_url)
+        self._method, self._line = config.nuc, Line(connect(config.frames_url))
         open_method(config.nuc)
 
     def open(self, lease: Lease) -> Correcting:
@@ -35,7 +35,7 @@ class NucStage(Stage[Correcting]):
         name = hashlib.sha256(method.encode()).hexdigest()[:16]
         return Correcting(
             method,
-            Shelf(self._redis, lease, f"nuc:{name}"),
+            Shelf(self._line, lease, f"nuc:{name}"),
             SightCheck(lease.checkpoint.snapshots.get("sight", b"")),
         )
 
@@ -65,9 +65,13 @@ class NucStage(Stage[Correcting]):
         frame.checkpoint.snapshots["sight"] = camera.sight.snapshot()
         is_key = False
         if not frame.repeat:
-            corrected = camera.nuc.process(pixels, work.number, not lease.detector_subtracts_bias)
-            if corrected.pixels is not pixels:
-                store.put_corrected(frame, corrected.pixels)
+            out = store.room_for_corrected(frame)
+            corrected = camera.nuc.process(
+                pixels, work.number, not lease.detector_subtracts_bias, out
+            )
+            frame.is_corrected = corrected.pixels is not pixels
+            if frame.is_corrected and corrected.pixels is not out:
+                out[:] = corrected.pixels
             (frame.offset_x, frame.offset_y), is_key = corrected.offset, corrected.is_key
         frame.bias = camera.nuc.bias.tobytes()
         frame.checkpoint.snapshots["nuc"] = camera.nuc.snapshot()
