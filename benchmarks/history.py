@@ -109,7 +109,9 @@ def main(kept: str = "") -> None:
             for number in range(2):
                 service.client.add_camera(f"live-{number}", f"sim:{number}", realtime=True)
             report(written_frames_a_second=service.frame_rate(3))
-            measure(service)
+            for cache in ("as it was found", "warm"):
+                report(cache=cache)
+                measure(service)
             service.remove_cameras()
 
 

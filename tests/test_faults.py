@@ -185,8 +185,8 @@ def test_a_frame_that_always_crashes_or_fails_is_dropped_alone(service):
 
 def test_overload_keeps_queues_bounded_and_shares_the_drops(service):
     recorder = Recorder(service.client)
-    names = [f"flood-{number}" for number in range(6)]
-    make_clip(service.folder / "fast.mp4", "sim:0?fps=100&frames=50")
+    names = [f"flood-{number}" for number in range(4)]
+    make_clip(service.folder / "fast.mp4", "sim:0?fps=250&frames=100", {"b": "2M", "g": "10"})
     for name in names:
         service.client.add_camera(name, "fast.mp4", realtime=True, loop=True)
     await_progress(service, *names, frames=20)

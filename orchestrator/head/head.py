@@ -115,9 +115,8 @@ class Head(contextlib.AbstractContextManager["Head"]):
     def _tidy(self) -> None:
         """Trims the stream, never past what history and alerts have stored; then the history."""
         client = self._ledger.redis
-        with self._lock:
-            self._history.flush()
-            stored = str(min(self._history.cursor, self._alerter.saved))
+        stored = str(min(self._history.cursor, self._alerter.saved))
+        self._history.flush()  # Without the lock, so that no query waits for the disk.
         memory, length = client.info("memory"), client.xlen(RESULTS)
         # In a Redis that is nearly full, new results matter more than a long live stream.
         crowded = memory["used_memory"] > 0.8 * (memory["maxmemory"] or math.inf)

@@ -1,6 +1,8 @@
 """Writes results to SQLite, and removes the oldest. `queries` reads them."""
 
+import contextlib
 import operator
+import sqlite3
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,7 +22,7 @@ class History:
     """Not safe for two threads at once."""
 
     def __init__(self, path: Path, retention: Retention) -> None:
-        self._retention = retention
+        self._path, self._retention = path, retention
         self._db = open_database(path, MIGRATIONS)
         self.cursor = Cursor.parse(self._db.execute("SELECT cursor FROM progress").fetchone()[0])
 
@@ -56,8 +58,9 @@ class History:
         self.cursor = entries[-1].cursor
 
     def flush(self) -> None:
-        """Makes what is stored safe from a power cut."""
-        self._db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        """Makes what is stored safe from a power cut. Another thread may write meanwhile."""
+        with contextlib.closing(sqlite3.connect(self._path)) as db:
+            db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def prune(self) -> bool:
         """Removes one batch of what is too old or too much. Returns whether there may be more.

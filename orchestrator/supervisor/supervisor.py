@@ -27,7 +27,7 @@ TICK_SECONDS = 0.3
 # While actors start, look more often.
 EAGER_SECONDS = 0.05
 STATUS_SECONDS = 6
-RAY_START_SECONDS = 30
+RAY_START_SECONDS = 75  # It takes 4, but far longer on a machine that is overloaded.
 
 
 def run_supervisor(settings: Settings) -> None:
