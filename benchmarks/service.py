@@ -155,12 +155,16 @@ def _latency_of_pushes(site: Site, count: int) -> None:
 
 
 def hold(site: Site) -> None:
-    count = int(0.8 * site.throughput() / RATE)
-    with site.cameras(count, realtime=True):
-        time.sleep(HOLD_SECONDS)
-        cameras = site.client.cameras()
-    done, dropped = (sum(c.frames_done for c in cameras), sum(c.frames_dropped for c in cameras))
-    report(live_cameras=count, frames=done, dropped=dropped)
+    """From as many as 80% of the throughput gives, down to as many as drop no frame."""
+    for count in range(int(0.8 * site.throughput() / RATE), 0, -1):
+        with site.cameras(count, realtime=True):
+            start, dropped = time.monotonic(), 0
+            while not dropped and time.monotonic() < start + HOLD_SECONDS:
+                time.sleep(2)
+                dropped = sum(each.frames_dropped for each in site.client.cameras())
+            report(live_cameras=count, seconds=time.monotonic() - start, dropped=dropped)
+        if not dropped:
+            return
 
 
 def memory(site: Site) -> None:

@@ -1,6 +1,7 @@
 """The supervisor's decisions, and the window that bounds the queues."""
 
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 from hypothesis import given
@@ -111,3 +112,15 @@ def test_a_slot_is_kept_until_its_commit_and_is_gone_with_its_decoder():
     successor = PixelStore.create()  # With the same descriptor's number.
     assert successor.address.split()[0] == address.split()[0]
     assert PixelStore.attach(address) is None
+
+
+def test_only_lasting_slowness_makes_a_live_camera_skip(monkeypatch):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(outbox, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    box, behind = outbox.Outbox(lambda _: None, lambda _: 8, live=True), []
+    for index in range(20):
+        box.put(*frame(index))
+        clock.now += 0.25
+        behind.append(box.is_behind(lateness_ns=0))
+        box.committed(index + 1)
+    assert behind == [False] * 13 + [True] * 7

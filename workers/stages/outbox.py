@@ -17,11 +17,12 @@ from workers.pixels import SLOTS, PixelStore
 MAX_WINDOW_BYTES = 2**25
 # A live frame that has waited this long gives way to a newer one.
 MAX_WAIT_SECONDS = 0.2
-# Frames that take longer to their commit are queueing. Once several in a row have, a live camera
-# sends only one at a time, and only its newest.
-SLOW_SECONDS, SLOW_FRAMES = 0.12, 12
-# If it is then this far behind all the same, it skips decoding until its next key frame.
-BEHIND_SECONDS = 0.2
+# Frames that take longer to their commit are queueing.
+SLOW_SECONDS = 0.12
+# Once that has lasted this long, a live camera sends only one at a time, and only its newest.
+STRAINED_SECONDS = 1.5
+# Once it has lasted this long, it skips to its next key frame whenever it is this far behind.
+OVERLOADED_SECONDS, BEHIND_SECONDS = 3, 0.2
 # No commit for this long means that a letter was lost.
 STUCK_SECONDS = 30
 
@@ -52,7 +53,7 @@ class Outbox:
         self._store = PixelStore.create()
         self._waiting: deque[_Waiting] = deque()
         self._in_flight: deque[_InFlight] = deque()
-        self._slowness = 0
+        self._slowness = 0.0  # Seconds of slow commits, less those of quick ones.
         self._read_until = 0
         self._progress = time.monotonic()
 
@@ -60,7 +61,10 @@ class Outbox:
         """Whether decoding takes time that the frames in flight need. A hiccup does not count."""
         with self._changed:
             flight = time.monotonic() - self._in_flight[0].since if self._in_flight else 0
-            return self._slowness > SLOW_FRAMES and flight + lateness_ns / SECOND > BEHIND_SECONDS
+            return (
+                self._slowness > OVERLOADED_SECONDS
+                and flight + lateness_ns / SECOND > BEHIND_SECONDS
+            )
 
     def put(self, letter: Envelope, pixels: Pixels) -> None:
         with self._changed:
@@ -86,11 +90,13 @@ class Outbox:
 
     def committed(self, until: int) -> None:
         with self._changed:
-            self._progress = time.monotonic()
+            now = time.monotonic()
+            step, self._progress = min(1, now - self._progress), now
+            slow = False
             while self._in_flight and self._in_flight[0].number < until:
-                # A frame that took several times too long counts as several, up to three.
-                slow = int((self._progress - self._in_flight.popleft().since) / SLOW_SECONDS)
-                self._slowness = min(max(0, self._slowness + (min(slow, 3) or -1)), 2 * SLOW_FRAMES)
+                slow |= now - self._in_flight.popleft().since > SLOW_SECONDS
+            self._slowness += step if slow else -step
+            self._slowness = min(max(0, self._slowness), 1.5 * OVERLOADED_SECONDS)
             self._send_what_fits()
             self._changed.notify()
 
@@ -111,7 +117,7 @@ class Outbox:
         if not waiting:
             return
         most = max(1, MAX_WINDOW_BYTES // waiting[-1].pixels.nbytes)
-        if self._live and self._slowness > SLOW_FRAMES:
+        if self._live and self._slowness > STRAINED_SECONDS:
             most = 1
         while len(waiting) > 1 and (
             len(waiting) > most or now - waiting[0].since > MAX_WAIT_SECONDS
