@@ -14,24 +14,25 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import PEER, ROOT, report, run_parts
+from benchmarks.report import PEER, report, run_parts
+from irwatch.datasets.labels import Label, LabelledStill, read_mot
 from irwatch.defaults import SWEEP_SECONDS
 from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
 from irwatch.evaluation.fidelity import psnr
 from irwatch.evaluation.matching import centres_inside
 from irwatch.evaluation.run import evaluate, run_clips, run_stills
-from irwatch.labels import Label, LabelledStill, read_mot
-from irwatch.nuc.camera import CameraNuc
-from irwatch.nuc.methods import open_method
 from irwatch.pipeline import Pipeline
-from irwatch.plots import plot
-from irwatch.results import make_detection, make_result
+from irwatch.pipeline.correct import correct_pictures
+from irwatch.results.build import make_detection, make_result
 from irwatch.simulation.faults import Faults, FaultyCamera
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.images import images_in, read_image
 from irwatch.sources.source import open_source
 from irwatch.sources.timeline import Picture, timed
 from irwatch.types import SECOND
+from irwatch.visual.plots import plot
+from tests.support.simulation import simulated_clip
+from tests.support.tools import ROOT
 
 SCENES = ("city", "mountain", "sea", "sky")
 
@@ -84,23 +85,13 @@ def nuc(data: Path) -> None:
     figures = []
     for seed, still in enumerate(pictures):
         scene, camera = read_image(still.path), FaultyCamera(Faults(0.15), seed)
-        corrector = CameraNuc(open_method("default"))
-        for index in range(130):  # A window of 480x384 sweeps over the scene.
-            x, y = round(80 + 78 * np.sin(index / 20)), round(64 + 60 * np.sin(index / 13))
-            clean = scene[y : y + 384, x : x + 480]
-            corrected = corrector.process(camera(clean), index).pixels / camera.gain
+        # A window of 480x384 sweeps over the scene.
+        path = [(80 + 78 * np.sin(n / 20), 64 + 60 * np.sin(n / 13)) for n in range(130)]
+        views = [scene[y : y + 384, x : x + 480] for x, y in np.rint(path).astype(int)]
+        *_, last = correct_pictures(timed((None, camera(each)) for each in views), "default")
+        clean, corrected = views[-1], last.pixels / camera.gain
         figures.append(psnr(clean.astype(np.float32), corrected.astype(np.float32), 255))
     report(name="after 130 frames of panning", k=0.15, psnr=np.mean(figures), least=min(figures))
-
-
-def simulated_clip(
-    scene: Scene, numbers: Sequence[int]
-) -> tuple[dict[int, list[Label]], Iterable[Picture]]:
-    labels = {
-        index: [Label(tuple(box), identity=n) for n, box in enumerate(scene.truth(number).tolist())]
-        for index, number in enumerate(numbers)
-    }
-    return labels, timed((round(n / scene.settings.fps * SECOND), scene.render(n)) for n in numbers)
 
 
 def simulated(_: Path) -> None:
@@ -186,10 +177,10 @@ def bytetrack(data: Path) -> None:
         labels: dict[int, list[Label]], pictures: Iterable[Picture]
     ) -> tuple[dict[int, list[Label]], str]:
         frames: list[object] = []
-        for each in pipeline.watch(pictures):
+        for each in pipeline.frames("", pictures):
             # A repeated picture is not searched again.
-            rows = np.c_[each.found.boxes, each.found.scores].tolist()
-            frames.append(frames[-1] if each.sight.repeat else rows)
+            rows = np.c_[each.detections.boxes, each.detections.scores].tolist()
+            frames.append(frames[-1] if each.info.repeat else rows)
         return labels, json.dumps(frames)
 
     runs = []

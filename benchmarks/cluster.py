@@ -14,18 +14,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.harness import (
-    TWO_MEGABITS,
-    LocalCluster,
-    Recorder,
-    Service,
-    freeze_family,
-    kill_family,
-    make_clip,
-    report,
-    wait_for,
-)
-from workers.transport import STAGES
+from benchmarks.report import report
+from tests.support.service import LocalCluster, Recorder, Service, freeze_family, kill_family
+from tests.support.tools import wait_for
+from tests.support.video import TWO_MEGABITS, make_clip
+from workers.stages.table import STAGES
 
 SMALL = "width=160&height=128&drones=1"
 

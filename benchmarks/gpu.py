@@ -16,19 +16,18 @@ import torch
 
 from irwatch import defaults
 from irwatch.detect.device_pass import DevicePass
-from irwatch.detect.memory import Sighting, View
+from irwatch.detect.interface import DetectorInput
 from irwatch.detect.torch_engine import CANDIDATES, TorchDetector
 from irwatch.models.default import ProposeAndVerify
 from irwatch.models.store import find_weights
 from irwatch.models.weights import load_model, torch_device
 from irwatch.nuc.field import bias_field, bias_weights
+from tests.support.agreement import SURE, disagreement
 
 MAX_BOX_ERROR, MAX_SCORE_ERROR = 0.5, 0.05
-# Detections count for agreement from this score; the other device may report them from half of it.
-SURE = 0.5
 
 
-def make_view(seed: int, width: int = 640, height: int = 512, deep: bool = False) -> View:
+def make_view(seed: int, width: int = 640, height: int = 512, deep: bool = False) -> DetectorInput:
     """Noise, a bias field and two hot spots. The simulator would need OpenCV."""
     rng = np.random.default_rng(seed)
     bias = bias_weights(rng.normal(0, 4, 9))
@@ -37,28 +36,16 @@ def make_view(seed: int, width: int = 640, height: int = 512, deep: bool = False
     for x, y in rng.uniform(0.1, 0.9, (2, 2)) * (width, height):
         picture += 80 * np.exp(-((columns - x) ** 2) / 18 - (rows - y) ** 2 / 6)
     if deep:
-        return View((picture * 4 + 40_000).astype(np.uint16), keep=True, bias=bias * 4)
-    return View(picture.clip(0, 255).astype(np.uint8), keep=True, bias=bias)
+        return DetectorInput((picture * 4 + 40_000).astype(np.uint16), keep=True, bias=bias * 4)
+    return DetectorInput(picture.clip(0, 255).astype(np.uint8), keep=True, bias=bias)
 
 
-def as_video(detector: TorchDetector, stills: list[View]) -> list[View]:
+def as_video(detector: TorchDetector, stills: list[DetectorInput]) -> list[DetectorInput]:
     """The views with an earlier picture each, and one in eight kept, as a camera's frames are."""
     return [
-        View(view.pixels, seen.picture, (9, -4), number % 8 == 0, view.bias)
+        DetectorInput(view.pixels, seen.picture, (9, -4), number % 8 == 0, view.bias)
         for number, (view, seen) in enumerate(zip(stills, detector.detect(stills, 1), strict=True))
     ]
-
-
-def disagreement(ours: list[Sighting], theirs: list[Sighting]) -> tuple[float, float, int]:
-    """The largest differences in a box and in a score, and the number of detections compared."""
-    errors = [(0.0, 0.0)]
-    for (found, *_), (other, *_) in zip([*ours, *theirs], [*theirs, *ours], strict=True):
-        for box, score in zip(found.boxes, found.scores, strict=True):
-            if score >= SURE:
-                gaps = np.abs(other.boxes - box).max(axis=1)
-                pairs = zip(gaps.tolist(), np.abs(other.scores - score).tolist(), strict=True)
-                errors.append(min(pairs, default=(np.inf, np.inf)))
-    return max(box for box, _ in errors), max(score for _, score in errors), len(errors) // 2
 
 
 def frame_rate(run: Callable[[], object], frames: int) -> dict[str, int]:
@@ -74,7 +61,7 @@ def frame_rate(run: Callable[[], object], frames: int) -> dict[str, int]:
 
 
 @torch.no_grad()
-def eager(step: DevicePass, views: list[View]) -> object:
+def eager(step: DevicePass, views: list[DetectorInput]) -> object:
     """The same tensor code, launched kernel by kernel, from ordinary memory."""
     pixels, biases, shifts = (
         torch.from_numpy(np.array([getattr(view, name) for view in views])).cuda()
@@ -94,7 +81,10 @@ def main(model: str = defaults.MODEL) -> None:
     kinds = [(640, 512, False), (640, 512, True), (333, 201, False)]
     stills = [make_view(seed, *kinds[seed % 3]) for seed in range(12)]
     box, score, count = disagreement(
-        *(each.detect(stills + as_video(each, stills), SURE / 2) for each in (gpu, cpu))
+        *(
+            [output.detections for output in each.detect(stills + as_video(each, stills), SURE / 2)]
+            for each in (gpu, cpu)
+        )
     )
     print(json.dumps({"device": gpu.device, "compared": count, "box": box, "score": score}))
 

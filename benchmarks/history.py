@@ -16,15 +16,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import Service, report
+from benchmarks.report import report
 from irwatch.classes import CLASSES
-from irwatch.results import make_result
+from irwatch.results.build import make_result
 from irwatch.types import SECOND
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.types_pb2 import Detection
-from orchestrator.head.history import History
-from orchestrator.result_stream import START, Cursor, Entry
-from orchestrator.settings import Retention
+from orchestrator.history.store import History
+from orchestrator.settings.service import Retention
+from orchestrator.storage.result_stream import START, Cursor, Entry
+from tests.support.service import Service
 
 DETECTIONS, CAMERAS, DAYS = 10_000_000, 64, 25
 START_SECONDS = 1_700_000_000
@@ -52,7 +53,7 @@ def fill(path: Path) -> None:
     with contextlib.closing(History(path, Retention())) as history:
         stream, start = entries(), time.process_time()
         while batch := list(itertools.islice(stream, 50_000)):
-            history.append(batch)
+            history.consume(batch)
     seconds = time.process_time() - start
     report(gigabytes=path.stat().st_size / 1e9, microseconds_a_row=seconds / DETECTIONS * 1e6)
 

@@ -16,12 +16,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import IRWATCH, Service, report
+from benchmarks.report import report
 from irwatch.client import Filter
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.images import write_image
 from irwatch.sources.writer import video_writer
 from irwatch.types import SECOND
+from tests.support.service import Service
+from tests.support.tools import IRWATCH
 
 CASES = {
     "640x512": SceneSettings(),

@@ -16,19 +16,21 @@ from pathlib import Path
 import torch
 
 from benchmarks.accuracy import SCENES, backgrounds, report_clips, sidd_labels
-from benchmarks.harness import ROOT, Recorder, Service, report, run_parts
+from benchmarks.report import report, run_parts
+from irwatch.datasets.labels import read_coco, read_mot
 from irwatch.evaluation.clips import match_clip
 from irwatch.evaluation.run import run_stills
-from irwatch.labels import read_coco, read_mot
 from irwatch.models.base import WholePictureModel
 from irwatch.models.store import find_weights
 from irwatch.models.unicd.union import UniCD
 from irwatch.models.weights import load_model
 from irwatch.pipeline import Pipeline
-from irwatch.plots import plot
 from irwatch.simulation.faults import Faults
 from irwatch.types import Detections, Pixels
 from irwatch.v1.types_pb2 import CAMERA_STATE_FINISHED
+from irwatch.visual.plots import plot
+from tests.support.service import Recorder, Service
+from tests.support.tools import ROOT
 
 RUNS = ROOT / "runs"
 PAPER_RECALL = 0.822

@@ -23,13 +23,16 @@ from pathlib import Path
 import numpy as np
 from websockets.sync.client import connect
 
-from benchmarks.harness import IRWATCH, TWO_MEGABITS, Recorder, Service, report, spread
+from benchmarks.report import report, spread
 from benchmarks.throughput import CAMERAS, make_clips
 from irwatch.client import Client
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.video import VideoFile
 from irwatch.types import SECOND, Pixels
 from irwatch.v1 import service_pb2 as api
+from tests.support.service import Recorder, Service
+from tests.support.tools import IRWATCH
+from tests.support.video import TWO_MEGABITS
 from workers.children import free_port
 
 RATE, ROUNDS, SECONDS = 30, 3, 5
@@ -125,7 +128,7 @@ def _latency_of_pushes(site: Site, count: int) -> None:
         name, phase = f"pushed-{number}", random.Random(number).random()  # They are not in step.
         with VideoFile(site.clips[number % CAMERAS]) as video:
             format = api.VideoFormat(codec="h264", extradata=video.codec.extradata or b"")
-            packets = list(map(bytes, video.packets()))
+            packets = [bytes(each.data) for each in video.packets()]
 
         def requests() -> Iterator[api.PushRequest]:
             yield api.PushRequest(

@@ -2,7 +2,7 @@
 
     python -m benchmarks.soak
 
-Memory, descriptors and keys are reported after each fifth of the run, and should level off.
+ReferenceFrames, descriptors and keys are reported after each fifth, and should level off.
 """
 
 import contextlib
@@ -13,11 +13,13 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import Recorder, Service, report, wait_for
+from benchmarks.report import report
 from irwatch.errors import DuplicateError, NotFoundError
+from tests.support.service import Recorder, Service
+from tests.support.tools import wait_for
 from workers.children import socket_url
-from workers.connection import connect
-from workers.transport import STAGES
+from workers.stages.table import STAGES
+from workers.transport.connection import connect
 
 KILLS, CYCLES_A_KILL = 100, 10
 SCENE = "sim:3?width=160&height=128&drones=1"
@@ -39,7 +41,7 @@ def await_progress(service: Service) -> None:
 
 
 def main(folder: Path) -> None:
-    dice = random.Random(0)
+    rng = random.Random(0)
     with Service(folder) as service:
         recorder = Recorder(service.client)
         durable = connect(socket_url((folder / "data" / "run").readlink(), "durable"))
@@ -56,7 +58,7 @@ def main(folder: Path) -> None:
                     descriptors=descriptors,
                     keys=durable.dbsize(),
                 )
-            part = dice.choice([*STAGES, *STAGES, *PARTS])
+            part = rng.choice([*STAGES, *STAGES, *PARTS])
             victim = (
                 psutil.Process(service.worker(part, "steady").pid)
                 if part in STAGES

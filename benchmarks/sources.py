@@ -12,16 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.cameras import (
-    MEDIAMTX,
-    RTSP_PASSWORD,
-    USERNAME,
-    RtspServer,
-    broadcast,
-    encode,
-    mjpeg_server,
-)
-from benchmarks.harness import report
+from benchmarks.report import report
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.address import is_live
 from irwatch.sources.images import write_image
@@ -29,6 +20,15 @@ from irwatch.sources.palettes import palettes
 from irwatch.sources.source import open_source, profiled
 from irwatch.sources.writer import write_stack
 from irwatch.v1.types_pb2 import SourceOptions
+from tests.support.cameras import (
+    MEDIAMTX,
+    RTSP_PASSWORD,
+    USERNAME,
+    RtspServer,
+    broadcast,
+    mjpeg_server,
+)
+from tests.support.video import encode
 from workers.children import free_port
 
 SIZES = ((320, 256), (640, 512), (1280, 1024))

@@ -12,7 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.harness import IRWATCH, PEER, TWO_MEGABITS, Service, make_clip, report, spread
+from benchmarks.report import PEER, report, spread
+from tests.support.service import Service
+from tests.support.tools import IRWATCH
+from tests.support.video import TWO_MEGABITS, make_clip
 from workers.children import spawn
 
 CAMERAS, FRAMES, ROUNDS, SECONDS = 8, 150, 5, 5

@@ -4,6 +4,6 @@ This package is the library, free of Ray and Redis. `irwatch.pipeline` runs it i
 `irwatch.client` talks to a service.
 """
 
-from irwatch.offline import disable_telemetry
+from irwatch.util.offline import disable_telemetry
 
 disable_telemetry()

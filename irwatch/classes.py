@@ -1,4 +1,14 @@
 """What a target can be."""
 
-CLASSES = ("drone", "bird", "airplane", "helicopter")
+# Each class, in the order of the networks' outputs, with a pattern for its names in label files.
+SYNONYMS = {
+    "drone": r"drones?|uavs?|uas|quadcopter|quadrotor|multirotor|target",
+    "bird": r"birds?",
+    "airplane": r"(air|aero)?planes?|aircraft",
+    "helicopter": r"heli(copters?)?",
+}
+CLASSES = tuple(SYNONYMS)
 DRONE = CLASSES.index("drone")
+UNKNOWN = "unknown"
+# What a detection's `label` can be.
+LABELS = (*CLASSES, UNKNOWN)

@@ -1,11 +1,13 @@
 import hypothesis
 import pytest
 
-from benchmarks.harness import make_clip, wait_for
 from irwatch.pipeline import Pipeline
 from irwatch.sources.source import open_source
+from tests.support.results import new_lease
+from tests.support.tools import wait_for
+from tests.support.video import make_clip
 from workers.children import redis_command, socket_url, spawn, stop
-from workers.ledger import Ledger
+from workers.ledger.ledger import Ledger
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -43,5 +45,12 @@ def ledger(tmp_path_factory):
     folder = tmp_path_factory.mktemp("r")
     server = spawn(redis_command(folder, "test", {}))
     wait_for((folder / "test.sock").exists)
-    yield Ledger(socket_url(folder, "test"))
+    ledger = Ledger(socket_url(folder, "test"))
+    ledger.url = socket_url(folder, "test")
+    yield ledger
     stop(server)
+
+
+@pytest.fixture
+def lease(ledger):
+    return new_lease(ledger)

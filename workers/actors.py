@@ -1,7 +1,6 @@
 """The Ray actors. Frames never pass through them: the supervisor only asks how they are."""
 
 import gc
-import importlib
 import logging
 import logging.handlers
 import os
@@ -21,11 +20,12 @@ import ray
 import redis
 
 from irwatch.errors import IrwatchError
-from irwatch.logs import start_logging
+from irwatch.util.logs import start_logging
 from workers.children import free_port, redis_command, socket_url, spawn
-from workers.connection import TlsFiles, connect, tcp_settings, tcp_url
-from workers.loop import StageLoop, WorkerConfig
-from workers.timing import Histograms, Pace
+from workers.stages.loop import Stage, StageLoop, WorkerConfig
+from workers.stages.table import DECODE
+from workers.stages.timing import CameraRate, Histograms
+from workers.transport.connection import TlsFiles, connect, tcp_settings, tcp_url
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ class Health:
     # Since the last report.
     logs: list[logging.LogRecord] = field(default_factory=list)
     latencies: Histograms | None = None
-    paces: dict[str, Pace] = field(default_factory=dict)  # By camera ID.
+    rates: dict[str, CameraRate] = field(default_factory=dict)  # By camera ID.
     # A node's frame Redis, for the node's own workers and for everyone else.
     local_url: str = ""
     shared_url: str = ""
@@ -85,8 +85,7 @@ class StageActor:
         # core and its cache in mid-frame. Threads that start from this one inherit it.
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         try:
-            module = importlib.import_module(f"workers.stages.{config.stage}")
-            self._loop = StageLoop(getattr(module, f"{config.stage.title()}Stage")(config), config)
+            self._loop = StageLoop(_new_stage(config), config)
             gc.freeze()  # What is loaded by now stays, so collections need not walk it.
             self._loop.run()
         except (IrwatchError, redis.RedisError) as error:
@@ -100,7 +99,7 @@ class StageActor:
         now, using = self._last = (time.monotonic(), time.process_time())
         if loop is None or self._failure:
             return Health(failure=self._failure, logs=self._logs.take())
-        latencies, paces = loop.stage.stopwatch.read() if loop.stage.stopwatch else (None, {})
+        latencies, rates = loop.stage.latencies.read() if loop.stage.latencies else (None, {})
         return Health(
             ready=True,
             failure="its loop hangs" if now - loop.last_turn > HUNG_SECONDS else "",
@@ -111,8 +110,19 @@ class StageActor:
             stuck=loop.stuck_leases(),
             logs=self._logs.take(),
             latencies=latencies,
-            paces=paces,
+            rates=rates,
         )
+
+
+def _new_stage(config: WorkerConfig) -> Stage[Any]:
+    # Imported here, so that each worker loads only its own libraries.
+    if config.stage == DECODE:
+        from workers.stages.decode import DecodeStage
+
+        return DecodeStage(config)
+    from workers.stages.adapter import StepAdapter
+
+    return StepAdapter(config)
 
 
 class NodeActor:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import grpc
 
+from irwatch.client.rpc import error_for
 from irwatch.errors import UnavailableError
-from irwatch.rpc import error_for
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def plain_errors(server: str) -> Iterator[None]:
         raise error_for(code, details) from None
 
 
-class Patience:
+class RetryDeadline:
     """Decides whether a broken stream is tried again."""
 
     def __init__(self, seconds: float, closed: threading.Event) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,12 +12,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import grpc
 
 from irwatch import defaults
-from irwatch.client.calls import Patience, plain_errors
+from irwatch.client.calls import RetryDeadline, plain_errors
 from irwatch.client.feeds import Feed, FileFeed, FrameFeed
+from irwatch.client.paging import all_pages
 from irwatch.client.push import Push
+from irwatch.client.rpc import CLIENT_OPTIONS
 from irwatch.errors import UnavailableError
-from irwatch.limits import MAX_PAGE_SIZE
-from irwatch.rpc import CHANNEL_OPTIONS
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert
 from irwatch.v1.service_pb2_grpc import IrwatchServiceStub
@@ -29,13 +30,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 CALL_SECONDS = 60
-OPTIONS = (
-    *CHANNEL_OPTIONS,
-    ("grpc.initial_reconnect_backoff_ms", 200),
-    ("grpc.max_reconnect_backoff_ms", 1000),
-    # Frames go to the address that the user gave, not to a proxy named in the environment.
-    ("grpc.enable_http_proxy", 0),
-)
 
 
 class Client(contextlib.AbstractContextManager["Client"]):
@@ -58,9 +52,9 @@ class Client(contextlib.AbstractContextManager["Client"]):
             if token:
                 bearer = grpc.access_token_call_credentials(token.strip())
                 credentials = grpc.composite_channel_credentials(credentials, bearer)
-            self._channel = grpc.secure_channel(server, credentials, OPTIONS)
+            self._channel = grpc.secure_channel(server, credentials, CLIENT_OPTIONS)
         else:
-            self._channel = grpc.insecure_channel(server, OPTIONS)
+            self._channel = grpc.insecure_channel(server, CLIENT_OPTIONS)
         self.stub = IrwatchServiceStub(self._channel)
         self._closed = threading.Event()
 
@@ -138,7 +132,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
     def push(self, camera_id: str, feed: Feed, setup: CameraSetup | None = None) -> Push:
         opening = api.PushOpen(camera_id=camera_id, setup=setup)
         return Push(
-            self.stub, self._server, opening, feed, Patience(self._retry_seconds, self._closed)
+            self.stub, self._server, opening, feed, RetryDeadline(self._retry_seconds, self._closed)
         )
 
     def subscribe(
@@ -171,8 +165,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
     ) -> Iterator[FrameResult]:
         """Every stored frame with a matching detection, by capture time."""
         request = api.QueryDetectionsRequest(filter=where, time_range=during)
-        for page in self._pages(self.stub.QueryDetections, request):
-            yield from page.results
+        return self._pages(self.stub.QueryDetections, request, "results")
 
     def tracks(
         self,
@@ -187,13 +180,11 @@ class Client(contextlib.AbstractContextManager["Client"]):
             newest_first=newest_first,
             with_thumbnails=with_thumbnails,
         )
-        for page in self._pages(self.stub.QueryTracks, request):
-            yield from page.tracks
+        return self._pages(self.stub.QueryTracks, request, "tracks")
 
     def path(self, track_id: str) -> Iterator[FrameResult]:
         """One track's frames, in order."""
-        for page in self._pages(self.stub.GetTrack, api.GetTrackRequest(track_id=track_id)):
-            yield from page.path
+        return self._pages(self.stub.GetTrack, api.GetTrackRequest(track_id=track_id), "path")
 
     def timeline(
         self, where: api.Filter | None = None, during: api.TimeRange | None = None, spans: int = 0
@@ -210,23 +201,22 @@ class Client(contextlib.AbstractContextManager["Client"]):
     ) -> Iterator[Alert]:
         """The stored alerts, newest first."""
         request = api.QueryAlertsRequest(camera_ids=camera_ids, time_range=during, active=active)
-        for page in self._pages(self.stub.QueryAlerts, request):
-            yield from page.alerts
+        return self._pages(self.stub.QueryAlerts, request, "alerts")
 
     def _stream(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
         """The responses of one call after another, each made with the request as it then is."""
-        patience = Patience(self._retry_seconds, self._closed)
+        retry = RetryDeadline(self._retry_seconds, self._closed)
         while True:
             call = method(request)
             try:
                 with plain_errors(self._server):
                     for response in call:
-                        patience.connected()
+                        retry.connected()
                         yield response
             except UnavailableError as error:
                 if self._closed.is_set():
                     return
-                patience.wait_or_raise(error)
+                retry.wait_or_raise(error)
             finally:
                 call.cancel()
 
@@ -234,11 +224,5 @@ class Client(contextlib.AbstractContextManager["Client"]):
         with plain_errors(self._server):
             return method(request, timeout=CALL_SECONDS)
 
-    def _pages(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
-        request.page_size = MAX_PAGE_SIZE
-        while True:
-            page = self._call(method, request)
-            yield page
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+    def _pages(self, method: Callable[..., Any], request: Any, field: str) -> Iterator[Any]:
+        return all_pages(functools.partial(self._call, method), request, field)

@@ -127,7 +127,7 @@ class FileFeed:
             with VideoFile(self._path) as video:
                 for packet in video.packets():
                     yield PushRequest(
-                        packet=PushPacket(timestamp_ns=packet.pts, data=bytes(packet))
+                        packet=PushPacket(timestamp_ns=packet.stamp_ns, data=bytes(packet.data))
                     )
             return
         with open_source(str(self._path), self._options) as source:

@@ -3,7 +3,7 @@
 import queue
 from collections.abc import Iterator
 
-from irwatch.client.calls import Patience, plain_errors
+from irwatch.client.calls import RetryDeadline, plain_errors
 from irwatch.client.feeds import Feed
 from irwatch.errors import UnavailableError
 from irwatch.v1.service_pb2 import Gap, PushEnd, PushOpen, PushRequest
@@ -20,11 +20,11 @@ class Push:
         server: str,
         opening: PushOpen,
         feed: Feed,
-        patience: Patience,
+        retry: RetryDeadline,
     ) -> None:
         self.resumed_from = 0  # Frames that had their results before this push began.
         self.gaps: list[Gap] = []  # Results missed in a long break. The history has them.
-        self._stub, self._server, self._feed, self._patience = stub, server, feed, patience
+        self._stub, self._server, self._feed, self._retry = stub, server, feed, retry
         self._opening = opening
         self._opening.MergeFrom(feed.opening)
         self._feed_error: Exception | None = None
@@ -36,7 +36,7 @@ class Push:
                     yield from self._call()
                 break
             except UnavailableError as error:
-                self._patience.wait_or_raise(error)
+                self._retry.wait_or_raise(error)
         if self._feed_error:
             raise self._feed_error
 
@@ -47,7 +47,7 @@ class Push:
         try:
             for response in call:
                 if response.HasField("opened"):
-                    self._patience.connected()
+                    self._retry.connected()
                     if not self._opening.cursor:
                         self.resumed_from = response.opened.next_frame
                     first_index = response.opened.first_index

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from irwatch.detect.layout import (
+from irwatch.models.layout import (
     BLUR_SIGMA,
     BLUR_TAPS,
     CLUTTER_PERCENTILE,

@@ -1,20 +1,9 @@
-"""The detector that the pipeline uses, on whichever engine suits the model and the device."""
-
-from collections.abc import Sequence
-from typing import Protocol
+"""Opens a detector on whichever engine suits the model and the device."""
 
 from irwatch.defaults import Device
-from irwatch.detect.memory import Sighting, View
+from irwatch.detect.interface import Detector
 from irwatch.errors import BadInputError
 from irwatch.models.store import export_of, find_weights
-
-
-class Detector(Protocol):
-    device: str  # Where it really runs.
-    subtracts_bias: bool  # It honours `View.bias`.
-
-    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
-        """Each view's targets, best first. Views may differ in size and depth."""
 
 
 def open_detector(model: str, device: Device = Device.CPU, threads: int = 0) -> Detector:

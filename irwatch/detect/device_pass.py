@@ -8,15 +8,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from irwatch.detect import layout, verify
+from irwatch.detect import verify
 from irwatch.detect.device_steps import close_ups, compand, strongest_cells, to_cells
-from irwatch.detect.peaks import MIN_SEPARATION, logit
+from irwatch.models import layout
 from irwatch.models.default import ProposeAndVerify
+from irwatch.models.peaks import logit, suppress
 from irwatch.nuc.field import polynomials
 
 # The last column of a candidate's row: 1 if it counts, 0 if not, and -1 throughout a frame that
 # has more candidates than fit.
 COUNTS = -1
+# A graph cannot wait for suppression to settle. This is exact for a chain of five boxes, each of
+# which holds the next one's centre.
+SUPPRESSION_PASSES = 4
 
 
 class DevicePass:
@@ -36,7 +40,7 @@ class DevicePass:
     def __call__(
         self, pixels: Tensor, biases: Tensor, earlier: Tensor, shifts: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Each frame's candidates and its contrast picture. The arguments are batches of `View`s.
+        """Each frame's candidates and its contrast picture. The arguments are batched inputs.
 
         A candidate is its centre, size and logit, the verifier's values, and COUNTS. 16-bit pixels
         come as int16, for torch does little with uint16.
@@ -91,11 +95,10 @@ class DevicePass:
         (least, weak), (still_least, still_weak) = verify.WEAK_IN_VIDEO, verify.WEAK_IN_STILLS
         floor = torch.where(is_still, logit(still_least), logit(least))
         spare = torch.where(is_still, still_weak, weak)
-        reach = (sizes / 2).clamp(min=MIN_SEPARATION)
-        inside = ((centres[:, None] - centres[:, :, None]).abs() <= reach[:, :, None]).all(3)
         starts = (centres - sizes / 2).clamp(min=0).minimum(self._bounds)
         ends = (centres + sizes / 2).clamp(min=0).minimum(self._bounds)
-        kept = ~inside.triu(1).any(1) & (ends > starts).all(2) & (logits >= floor)
+        valid = (ends > starts).all(2) & (logits >= floor)
+        kept = suppress(centres, sizes, valid, SUPPRESSION_PASSES)
         strong = logits >= logit(verify.STRONG_SCORE)
         kept &= kept.cumsum(1) <= (kept & strong).sum(1, keepdim=True) + spare
         overflows = (kept.sum(1) > self._candidates) | strong[:, -1]

@@ -1,6 +1,6 @@
 """The steps around the default model's networks, on batches of tensors. Needs only torch and numpy.
 
-Training and the torch engine share them. `irwatch.detect.layout` describes the tensors.
+Training and the torch engine share them. `irwatch.models.layout` describes the tensors.
 """
 
 import math
@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from irwatch.detect import layout
-from irwatch.detect.layout import BORDER, CLOSE_UP, STRIDE
+from irwatch.models import layout
+from irwatch.models.layout import BORDER, CLOSE_UP, STRIDE
 
 
 def compand(relative: Tensor) -> Tensor:

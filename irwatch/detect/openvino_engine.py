@@ -9,20 +9,20 @@ import numpy as np
 import openvino
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.layout import STRIDE, Grey, empty_pair, put_earlier, to_cells
-from irwatch.detect.leads import Lead, has_lost, trusted
-from irwatch.detect.memory import Sighting, View
-from irwatch.detect.peaks import distinct_boxes, local_peaks, logits_of
+from irwatch.detect.interface import DetectorInput, DetectorOutput
+from irwatch.detect.regions import RegionOfInterest, has_lost, trusted
 from irwatch.detect.verify import (
     WEAK_IN_STILLS,
     WEAK_IN_VIDEO,
-    Verdicts,
+    Verified,
     close_ups,
     judge,
     shortlist,
 )
 from irwatch.detect.windows import Windows, plan_windows
 from irwatch.errors import BadInputError
+from irwatch.models.layout import STRIDE, Grey, empty_pair, put_earlier, to_cells
+from irwatch.models.peaks import distinct_boxes, local_peaks, logits_of
 from irwatch.models.store import checksum, export_of
 from irwatch.types import Detections, Floats
 
@@ -44,24 +44,24 @@ class OpenVinoDetector:
         # Used again for every frame, it stays in the cache.
         self._pair_for = functools.lru_cache(4)(empty_pair)
 
-    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
-        return [self._detect_one(view, min_score) for view in views]
+    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[DetectorOutput]:
+        return [self._detect_one(item, min_score) for item in items]
 
-    def _detect_one(self, view: View, min_score: float) -> Sighting:
-        pair, picture, then = self._pair_for(view.pixels.shape)
-        local_contrast(view.pixels, picture)
-        put_earlier(then, view.earlier, view.shift)
-        least, weak = WEAK_IN_STILLS if view.earlier is None else WEAK_IN_VIDEO
-        kept, shape = picture.copy() if view.keep else None, picture.shape
-        leads = view.leads or ()
-        if view.leads is not None and (plan := plan_windows(pair, leads)):
+    def _detect_one(self, item: DetectorInput, min_score: float) -> DetectorOutput:
+        pair, picture, then = self._pair_for(item.pixels.shape)
+        local_contrast(item.pixels, picture)
+        put_earlier(then, item.earlier, item.shift)
+        least, weak = WEAK_IN_STILLS if item.earlier is None else WEAK_IN_VIDEO
+        kept, shape = picture.copy() if item.keep else None, picture.shape
+        regions = item.regions or ()
+        if item.regions is not None and (plan := plan_windows(pair, regions)):
             candidates = shortlist(self._peaks_in(pair, plan, least), shape, weak)
-            found = self._judged(pair, candidates, leads, shape, min_score)
-            if not has_lost(leads, found):
-                return Sighting(found, kept)
+            found = self._judged(pair, candidates, regions, shape, min_score)
+            if not has_lost(regions, found):
+                return DetectorOutput(found, kept)
         peaks = local_peaks(self._propose(to_cells(pair)), STRIDE, least)
         candidates = shortlist(peaks, shape, weak)
-        return Sighting(self._judged(pair, candidates, leads, shape, min_score), kept)
+        return DetectorOutput(self._judged(pair, candidates, regions, shape, min_score), kept)
 
     def _peaks_in(self, pair: Grey, plan: list[Windows], least: float) -> Floats:
         found = [
@@ -75,15 +75,15 @@ class OpenVinoDetector:
         self,
         pair: Grey,
         candidates: Detections,
-        leads: Sequence[Lead],
+        regions: Sequence[RegionOfInterest],
         shape: tuple[int, ...],
         min_score: float,
     ) -> Detections:
         """Each candidate is verified, or else is a steady target again."""
-        known, parts = trusted(leads, candidates), []
+        known, parts = trusted(regions, candidates), []
         if known:
             rows = np.array([(*each[:5], *each.classes) for each in known.values()], np.float32)
-            parts.append(Verdicts(rows[:, :2], rows[:, 2:4], logits_of(rows[:, 4]), rows[:, 5:]))
+            parts.append(Verified(rows[:, :2], rows[:, 2:4], logits_of(rows[:, 4]), rows[:, 5:]))
         if len(known) < len(candidates):
             doubtful = candidates[np.array([n not in known for n in range(len(candidates))])]
             values = self._verify.each(close_ups(pair, doubtful))

@@ -11,12 +11,12 @@ import torch
 from torch import nn
 
 from irwatch.detect.device_pass import COUNTS, DevicePass
-from irwatch.detect.memory import Sighting, View
-from irwatch.detect.peaks import distinct_boxes
+from irwatch.detect.interface import DetectorInput, DetectorOutput
 from irwatch.detect.verify import judge
 from irwatch.limits import MAX_DETECTIONS
 from irwatch.models.base import Model, WholePictureModel
 from irwatch.models.default import ProposeAndVerify
+from irwatch.models.peaks import distinct_boxes
 from irwatch.nuc.field import ORDERS
 
 # A graph has one batch size; a batch takes the smallest that holds it.
@@ -47,8 +47,8 @@ class EagerDetector:
         self._model, self.device = model, _name_of(model.device)
 
     @torch.no_grad()
-    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
-        return [Sighting(self._model.find(view.pixels, min_score)) for view in views]
+    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[DetectorOutput]:
+        return [DetectorOutput(self._model.find(item.pixels, min_score)) for item in items]
 
 
 class TorchDetector:
@@ -66,27 +66,27 @@ class TorchDetector:
         self._runner = functools.lru_cache(KEPT_RUNNERS)(functools.partial(_Runner, model))
 
     @torch.no_grad()
-    def detect(self, views: Sequence[View], min_score: float) -> list[Sighting]:
-        found: dict[int, Sighting] = {}
+    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[DetectorOutput]:
+        found: dict[int, DetectorOutput] = {}
         for candidates in CANDIDATES:
             running: deque[tuple[list[int], _Runner]] = deque()
-            left = {number: view for number, view in enumerate(views) if number not in found}
+            left = {number: item for number, item in enumerate(items) if number not in found}
             for turn, batch in enumerate(self._batches_of(left, candidates)):
                 if len(running) == LANES:
                     found |= _results(*running.popleft(), min_score)
-                pixels = views[batch[0]].pixels
+                pixels = items[batch[0]].pixels
                 size = next(size for size in self._batches if size >= len(batch))
                 runner = self._runner(pixels.shape, pixels.itemsize, size, candidates, turn % LANES)
-                runner.start([views[number] for number in batch])
+                runner.start([items[number] for number in batch])
                 running.append((batch, runner))
             for batch, runner in running:
                 found |= _results(batch, runner, min_score)
-        return [found[number] for number in range(len(views))]
+        return [found[number] for number in range(len(items))]
 
-    def _batches_of(self, views: dict[int, View], candidates: int) -> Iterator[list[int]]:
+    def _batches_of(self, items: dict[int, DetectorInput], candidates: int) -> Iterator[list[int]]:
         alike = defaultdict(list)
-        for number, view in views.items():
-            alike[view.pixels.shape, view.pixels.itemsize].append(number)
+        for number, item in items.items():
+            alike[item.pixels.shape, item.pixels.itemsize].append(number)
         for ((height, width), _), numbers in alike.items():
             fitting = [size for size in self._batches if size * height * width <= MAX_BATCH_PIXELS]
             most = fitting[-1] if fitting and candidates == CANDIDATES[0] else 1
@@ -125,11 +125,11 @@ def _fuse(model: Model) -> None:
                     block.set_submodule(str(number), layer)
 
 
-def _results(batch: list[int], runner: "_Runner", min_score: float) -> dict[int, Sighting]:
+def _results(batch: list[int], runner: "_Runner", min_score: float) -> dict[int, DetectorOutput]:
     return {
-        number: sighting
-        for number, sighting in zip(batch, runner.finish(min_score), strict=True)
-        if sighting is not None
+        number: output
+        for number, output in zip(batch, runner.finish(min_score), strict=True)
+        if output is not None
     }
 
 
@@ -164,37 +164,37 @@ class _Runner:
         self._stream = torch.cuda.Stream() if self._on_gpu else None
         self._graph = self._capture(self._stream) if self._stream else None
 
-    def start(self, views: Sequence[View]) -> None:
+    def start(self, items: Sequence[DetectorInput]) -> None:
         pixels, biases, shifts = (each.numpy() for each in self._staging)
 
         def fill(first: int) -> None:
-            for number, view in enumerate(views[first : first + COPY_FRAMES], first):
-                pixels[number] = view.pixels.view(pixels.dtype)
-                biases[number] = 0 if view.bias is None else view.bias
+            for number, item in enumerate(items[first : first + COPY_FRAMES], first):
+                pixels[number] = item.pixels.view(pixels.dtype)
+                biases[number] = 0 if item.bias is None else item.bias
 
-        spread = _COPIERS.map if len(views) > COPY_FRAMES else map
-        list(spread(fill, range(0, len(views), COPY_FRAMES)))
-        shifts[: len(views)] = [view.shift for view in views]
+        spread = _COPIERS.map if len(items) > COPY_FRAMES else map
+        list(spread(fill, range(0, len(items), COPY_FRAMES)))
+        shifts[: len(items)] = [item.shift for item in items]
         with torch.cuda.stream(self._stream):
             for there, here in zip(self._inputs, self._staging, strict=True):
-                there[: len(views)].copy_(here[: len(views)], non_blocking=True)
+                there[: len(items)].copy_(here[: len(items)], non_blocking=True)
             earlier = [
                 self._nothing
-                if view.earlier is None
-                else torch.as_tensor(view.earlier, device=self._nothing.device)
-                for view in views
+                if item.earlier is None
+                else torch.as_tensor(item.earlier, device=self._nothing.device)
+                for item in items
             ]
-            torch.stack(earlier, out=self._earlier[: len(views)])
+            torch.stack(earlier, out=self._earlier[: len(items)])
             if self._graph:
                 self._graph.replay()
             else:
                 self._run()
             self._kept = [
-                self._pictures[number].clone() if view.keep else None
-                for number, view in enumerate(views)
+                self._pictures[number].clone() if item.keep else None
+                for number, item in enumerate(items)
             ]
 
-    def finish(self, min_score: float) -> list[Sighting | None]:
+    def finish(self, min_score: float) -> list[DetectorOutput | None]:
         """None for a frame whose candidates did not fit, unless there is no larger size to try."""
         with torch.cuda.stream(self._stream):
             rows = self._rows[: len(self._kept)].cpu().numpy()
@@ -204,7 +204,7 @@ class _Runner:
         logits[rows[..., COUNTS] == 0] = -np.inf
         found = distinct_boxes(centres, sizes, logits, self._shape, min_score, classes)
         return [
-            Sighting(detections, picture) if self._is_largest or count >= 0 else None
+            DetectorOutput(detections, picture) if self._is_largest or count >= 0 else None
             for detections, picture, count in zip(
                 found, self._kept, rows[:, 0, COUNTS], strict=True
             )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from irwatch.detect.layout import BORDER, CLOSE_UP, CLOSE_UP_TARGET, STRIDE, Grey
-from irwatch.detect.peaks import Array, boxes_at, logit
+from irwatch.models.layout import BORDER, CLOSE_UP, CLOSE_UP_TARGET, STRIDE, Grey
+from irwatch.models.peaks import Array, boxes_at, logit
 from irwatch.types import Detections, Floats
 
 Integers = NDArray[np.intp]
@@ -20,7 +20,7 @@ WEAK_IN_VIDEO, WEAK_IN_STILLS = (0.08, 2), (0.03, 5)
 PROPOSER_WEIGHT, VERIFIER_WEIGHT, BOX_WEIGHT = 0.55, 0.5, 0.85
 
 
-class Verdicts(NamedTuple):
+class Verified(NamedTuple):
     centres: Array
     sizes: Array
     logits: Array
@@ -53,14 +53,14 @@ def close_ups(pair: Grey, candidates: Detections) -> Grey:
     return cut
 
 
-def judge(centres: Array, sizes: Array, logits: Array, values: Floats) -> Verdicts:
+def judge(centres: Array, sizes: Array, logits: Array, values: Floats) -> Verified:
     """The candidates, revised by the verifier's values for each."""
     corners, steps = windows(centres, sizes)
     step = steps[..., None]
     seen_centres = corners + 0.5 + step * ((CLOSE_UP - 1) / 2 + values[..., 1:3] * STRIDE)
     seen_sizes = step * STRIDE * np.exp(np.minimum(values[..., 3:5], 3))
     odds = np.exp(values[..., 5:] - values[..., 5:].max(axis=-1, keepdims=True))
-    return Verdicts(
+    return Verified(
         centres + BOX_WEIGHT * (seen_centres - centres),
         sizes + BOX_WEIGHT * (seen_sizes - sizes),
         PROPOSER_WEIGHT * logits + VERIFIER_WEIGHT * values[..., 0],

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from irwatch.detect.layout import ALIGNMENT, BORDER, MID_GREY, STRIDE, Grey
-from irwatch.detect.leads import STEADY_SCORE, Lead
-from irwatch.detect.peaks import local_peaks
+from irwatch.detect.regions import STEADY_SCORE, RegionOfInterest
+from irwatch.models.layout import ALIGNMENT, BORDER, MID_GREY, STRIDE, Grey
+from irwatch.models.peaks import local_peaks
 from irwatch.types import Floats
 
-# Each side, and the room that a lead gets within it. A wide window holds all that the proposer
-# takes in around a lead, so it gives what a sweep would. A narrow one gives nearly that.
+# Each side, and the room that a region gets within it. A wide window holds all that the proposer
+# takes in around a region, so it gives what a sweep would. A narrow one gives nearly that.
 NARROW, WIDE = 80, 192
 ROOM = {NARROW: 32, WIDE: 84}
 # The largest targets that they suit.
 NARROW_SIZE, WIDE_SIZE = 20, 96
-# From this score on, until it is steady, a small difference may decide a lead's track.
+# From this score on, until it is steady, a small difference may decide a region's track.
 DOUBTFUL_SCORE = 0.3
 # Beyond this share of the frame, the whole of it costs little more.
 MAX_COVER = 0.6
@@ -61,8 +61,8 @@ class Windows(NamedTuple):
         return local_peaks(maps, STRIDE, min_score, np.array(self.corners, np.float32))
 
 
-def plan_windows(pair: Grey, leads: Sequence[Lead]) -> list[Windows]:
-    """Nothing where the whole frame is the better buy."""
+def plan_windows(pair: Grey, regions: Sequence[RegionOfInterest]) -> list[Windows]:
+    """Empty if a full-frame search is cheaper."""
     height, width = (length - 2 * BORDER for length in pair.shape[1:])
     plan = {side: Windows(side, [], (width - side, height - side)) for side in (WIDE, NARROW)}
 
@@ -74,19 +74,19 @@ def plan_windows(pair: Grey, leads: Sequence[Lead]) -> list[Windows]:
         area = sum(len(each.corners) * each.side**2 for each in plan.values())
         return side <= min(height, width) and area + side**2 <= MAX_COVER * height * width
 
-    for lead in sorted(leads, key=_side_for, reverse=True):
-        if not fits(side := _side_for(lead)) or (side == WIDE and lead.size > WIDE_SIZE):
+    for region in sorted(regions, key=_side_for, reverse=True):
+        if not fits(side := _side_for(region)) or (side == WIDE and region.size > WIDE_SIZE):
             return []
-        cover(lead.x, lead.y, side)
+        cover(region.x, region.y, side)
     if not fits(NARROW):
         return []
     cover(*_newest_spot(pair, list(plan.values())), NARROW)
     return [each for each in plan.values() if each.corners]
 
 
-def _side_for(lead: Lead) -> int:
-    is_plain = lead.score >= STEADY_SCORE and lead.size <= NARROW_SIZE
-    return NARROW if is_plain or lead.score < DOUBTFUL_SCORE else WIDE
+def _side_for(region: RegionOfInterest) -> int:
+    is_plain = region.score >= STEADY_SCORE and region.size <= NARROW_SIZE
+    return NARROW if is_plain or region.score < DOUBTFUL_SCORE else WIDE
 
 
 def _newest_spot(pair: Grey, plan: list[Windows]) -> tuple[int, int]:

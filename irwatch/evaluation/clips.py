@@ -9,8 +9,10 @@ import motmetrics
 import numpy as np
 
 from irwatch.classes import CLASSES
+from irwatch.datasets.labels import Label, boxes_in
 from irwatch.evaluation.matching import centres_inside
-from irwatch.labels import Label, boxes_in
+from irwatch.site.alerts import TargetAlerts
+from irwatch.site.events import RAISED
 from irwatch.types import SECOND, boxes_of, centres_of
 from irwatch.v1.types_pb2 import FrameResult
 
@@ -38,10 +40,11 @@ class ClipRecord:
     delays: list[float] = field(default_factory=list)
     false_drone_tracks: int = 0
     false_drone_reports: int = 0  # Labelled "drone", on no labelled object.
+    alerts: int = 0  # As the service would raise them.
 
 
 def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameResult]) -> ClipRecord:
-    record, times = ClipRecord(), []
+    record, times, alerts = ClipRecord(), [], TargetAlerts()
     numbers: dict[str, int] = {}
     appeared: dict[int, float] = {}
     reported: dict[int, float] = {}
@@ -49,6 +52,7 @@ def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameRes
     for result in results:
         truth, tracks = list(labels.get(result.frame_index, [])), result.detections
         times.append(result.capture_time.ToNanoseconds() / SECOND)
+        record.alerts += sum(event.event == RAISED for event in alerts.update(result))
         boxes = boxes_in(truth)
         centres = centres_of(
             boxes_of([(d.box.x, d.box.y, d.box.width, d.box.height) for d in tracks])
@@ -97,6 +101,7 @@ def score_clips(clips: Sequence[ClipRecord]) -> list[dict[str, float | None]]:
             "minutes": sum(clip.seconds for clip in group) / 60,
             **{name: row[key] for key, name in METRICS.items()},
             "false_drone_tracks": sum(clip.false_drone_tracks for clip in group),
+            "alerts": sum(clip.alerts for clip in group),
             "drone_precision": _mean(
                 [truth == "drone" for truth, label, _ in calls if label == "drone"]
                 + [False] * sum(clip.false_drone_reports for clip in group)

@@ -6,21 +6,28 @@ from pathlib import Path
 
 import numpy as np
 
-from irwatch.ahead import read_ahead
+from irwatch.datasets.labels import (
+    LabelledStill,
+    boxes_in,
+    mot_labels_of,
+    read_coco,
+    read_mot,
+    read_yolo,
+)
 from irwatch.errors import BadInputError
 from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
 from irwatch.evaluation.fidelity import psnr, signal_to_clutter, ssim
 from irwatch.evaluation.stills import CURVE_MIN_SCORE, StillScores
-from irwatch.files import files_in, require
-from irwatch.labels import LabelledStill, boxes_in, mot_labels_of, read_coco, read_mot, read_yolo
 from irwatch.pipeline import Pipeline
-from irwatch.progress import with_progress
 from irwatch.simulation.faults import Faults, FaultyCamera
 from irwatch.sources.images import images_in, read_image
 from irwatch.sources.source import camera_id_of, open_source, profiled
 from irwatch.sources.timeline import Picture
 from irwatch.sources.video import VIDEO_SUFFIXES
 from irwatch.types import Detections, Pixels
+from irwatch.util.ahead import read_ahead
+from irwatch.util.files import files_in, require
+from irwatch.util.progress import with_progress
 
 Row = dict[str, str | float | None]
 

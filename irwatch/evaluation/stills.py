@@ -10,8 +10,8 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
 from irwatch import defaults
+from irwatch.datasets.labels import Label, boxes_in
 from irwatch.evaluation.matching import centres_inside
-from irwatch.labels import Label, boxes_in
 from irwatch.types import Detections
 
 # AP needs the whole curve, down to scores that nobody would act on.

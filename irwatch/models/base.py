@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
-from irwatch.detect.peaks import local_peaks
+from irwatch.models.peaks import local_peaks
 from irwatch.types import Detections, Floats, Pixels
 
 
@@ -46,7 +46,7 @@ def conv(
 
 
 class CentreHead(nn.Conv2d):
-    """Gives (batch, rows, columns, 5) maps, as `irwatch.detect.layout` describes the proposer's."""
+    """Gives (batch, rows, columns, 5) maps, as `irwatch.models.layout` describes the proposer's."""
 
     def __init__(self, inputs: int) -> None:
         super().__init__(inputs, 5, 1)

@@ -1,6 +1,6 @@
 """The default detector's two networks. Needs only torch and numpy.
 
-`irwatch.detect.layout` describes their tensors.
+`irwatch.models.layout` describes their tensors.
 """
 
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 
 from irwatch.classes import CLASSES
-from irwatch.detect.layout import CLOSE_UP, MID_GREY, STRIDE
 from irwatch.models.base import CentreHead, Model, conv
+from irwatch.models.layout import CLOSE_UP, MID_GREY, STRIDE
 
 
 def _centred(pixels: Tensor, network: nn.Module) -> Tensor:

@@ -12,9 +12,9 @@ from torch import Tensor
 
 from irwatch.defaults import Device
 from irwatch.errors import BadInputError, IrwatchError
-from irwatch.files import replacing
 from irwatch.models.base import Model
 from irwatch.models.store import FORMAT_VERSION
+from irwatch.util.files import replacing
 
 # Imported when needed, since SODMamba's enhancement needs OpenCV and the others do not.
 ARCHITECTURES = {

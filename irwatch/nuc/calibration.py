@@ -12,9 +12,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from irwatch.errors import BadInputError
-from irwatch.files import replacing, require
 from irwatch.nuc.defects import Filler, Places
 from irwatch.types import Floats, Pixels
+from irwatch.util.files import replacing, require
 
 FORMAT = {"irwatch_calibration": "1"}
 # A pixel is dead if its response, or its noise, is off by these factors.

@@ -10,8 +10,8 @@ from irwatch.nuc import panning
 from irwatch.nuc.bias import GRID, estimate_bias
 from irwatch.nuc.defects import MAX_DEFECTS, Filler, find_defects
 from irwatch.nuc.field import ORDERS, Doubles, bias_field, bias_weights
-from irwatch.nuc.motion import thumbnail_of
 from irwatch.nuc.stripes import estimate_stripes
+from irwatch.scene.pyramid import Pyramid
 from irwatch.types import Floats, Offset, Pixels
 
 # Time is counted in key frames. Fields and stripes drift over minutes, so they are estimated once
@@ -19,7 +19,7 @@ from irwatch.types import Floats, Offset, Pixels
 REFRESH, MEMORY = 8, 8
 # Defects are looked for in every one of the first key frames, and then in fewer.
 EAGER, DEFECT_REFRESH = 20, 3
-# One sighting might be a glint. It is forgotten after the first of these, and a defect after both.
+# A single hit might be a glint. It is forgotten after the first of these, and a defect after both.
 SUSPECT_KEYS, DEFECT_KEYS = 200, 5000
 # The camera must turn this share of the picture's width, within this many key frames.
 MIN_PAN, MAX_PAN_KEYS = 0.015, 8
@@ -96,7 +96,7 @@ class AdaptiveCorrector(Corrector):
         self.evidence = np.zeros((panning.TERMS, panning.TERMS + 1))
         self.anchor = np.empty(0, np.float32)  # The thumbnail that a pan is measured from...
         self.anchor_place = np.zeros(3)  # ...with its offset and its key.
-        self.suspects = np.empty((3, 0), np.intp)  # Place, sightings, and the last one's key.
+        self.suspects = np.empty((3, 0), np.intp)  # Place, hits, and the last one's key.
 
     def observe(self, pixels: Pixels, key: int) -> None:
         if key < EAGER or key % DEFECT_REFRESH == 0:
@@ -111,7 +111,7 @@ class AdaptiveCorrector(Corrector):
                 for old, new in ((self.columns, columns), (self.rows, rows))
             )
             self._fields.clear()
-        thumbnail = thumbnail_of(self.apply(pixels, with_bias=False))
+        thumbnail = Pyramid(self.apply(pixels, with_bias=False)).thumbnail
         estimate = estimate_bias(
             cv2.resize(thumbnail, GRID, interpolation=cv2.INTER_AREA).astype(float)
         )
@@ -127,7 +127,7 @@ class AdaptiveCorrector(Corrector):
         is_fresh = self.anchor.size and keys <= MAX_PAN_KEYS
         if is_fresh and np.hypot(*shift) < MIN_PAN * pixels.shape[1]:
             return
-        thumbnail = thumbnail_of(self.apply(pixels, with_bias=False))
+        thumbnail = Pyramid(self.apply(pixels, with_bias=False)).thumbnail
         if is_fresh:
             x, y = np.array(shift) * thumbnail.shape[::-1] / pixels.shape[::-1]
             if (evidence := panning.evidence_from(self.anchor, thumbnail, (x, y))) is not None:
@@ -143,16 +143,16 @@ class AdaptiveCorrector(Corrector):
         found = find_defects(pixels)
         if not len(found) and not self.suspects.size:
             return
-        places, sightings, last = self.suspects
+        places, hits, last = self.suspects
         again = np.isin(places, found)
         new = np.setdiff1d(found, places)
-        # A pixel at the end of the range needs no second look.
+        # A pixel at the end of the range needs no second hit.
         at_rail = np.isin(pixels.ravel()[new], (0, np.iinfo(pixels.dtype).max))
-        old = [places, sightings + again, np.where(again, key, last)]
+        old = [places, hits + again, np.where(again, key, last)]
         suspects = np.hstack([old, [new, 1 + at_rail, np.full(len(new), key)]]).astype(np.intp)
-        _, sightings, last = suspects
-        kept = np.flatnonzero(key - last < np.where(sightings > 1, DEFECT_KEYS, SUSPECT_KEYS))
-        self.suspects = suspects[:, kept[np.argsort(-sightings[kept], kind="stable")[:MAX_DEFECTS]]]
+        _, hits, last = suspects
+        kept = np.flatnonzero(key - last < np.where(hits > 1, DEFECT_KEYS, SUSPECT_KEYS))
+        self.suspects = suspects[:, kept[np.argsort(-hits[kept], kind="stable")[:MAX_DEFECTS]]]
         defects = self.suspects[0, self.suspects[1] > 1]
         if not np.array_equal(defects, self.defects):
             self.defects, self._filler = defects, None

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from irwatch.config import Section
 from irwatch.errors import BadInputError
 from irwatch.nuc.field import random_field
 from irwatch.simulation.sprite import MARGIN, drone_sprite
 from irwatch.types import Floats, Pixels, boxes_of
+from irwatch.util.config import Section
 
 CLOUD_SPEED = 4  # px/s
 PAN_SECONDS = 4  # For one swing there and back.
@@ -74,7 +74,7 @@ class Scene:
         if room.min(initial=0) < 0:
             raise BadInputError("the drones and the pan do not fit into the simulated picture")
         self._swing = room * rng.uniform(0.5, 0.95, (settings.drones, 2))
-        self._pace = rng.uniform(15, 60, (settings.drones, 2)) / np.maximum(self._swing, 60)
+        self._rate_of = rng.uniform(15, 60, (settings.drones, 2)) / np.maximum(self._swing, 60)
         self._phase = rng.uniform(0, 2 * math.pi, (settings.drones, 2))
         self._pattern = field + rng.normal(0, settings.stripes, width).astype(np.float32)
         self._dead = rng.integers(0, width * height, settings.dead)
@@ -88,7 +88,7 @@ class Scene:
     def truth(self, index: int) -> Floats:
         """The drones' boxes, in the same order in every frame."""
         centres = self._middle + self._swing * np.sin(
-            self._pace * self.settings.speed * index / self.settings.fps + self._phase
+            self._rate_of * self.settings.speed * index / self.settings.fps + self._phase
         )
         centres += (self.offset(index), 0)
         return boxes_of(np.hstack([centres - self._sizes / 2, self._sizes]))

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from irwatch.errors import BadInputError, IrwatchError, LimitError
-from irwatch.files import files_in, replacing, require
 from irwatch.limits import MAX_PIXELS, check_frame_size
 from irwatch.sources.palettes import intensity, palette_of
 from irwatch.types import Pixels
+from irwatch.util.files import files_in, replacing, require
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm"})
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM")

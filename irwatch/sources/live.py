@@ -1,6 +1,7 @@
 """Network and V4L2 cameras."""
 
 import contextlib
+import functools
 import logging
 import ssl
 import time
@@ -11,10 +12,11 @@ import av
 from irwatch.errors import BadInputError, IrwatchError, UnavailableError
 from irwatch.limits import MAX_PIXELS
 from irwatch.sources.address import full_url, is_device, retry_seconds, shown
+from irwatch.sources.codec import decoder_for, packets_of
+from irwatch.sources.packets import Decoded, Packet, Source, Stream
 from irwatch.sources.stacks import RawLayout
-from irwatch.sources.timeline import DEFAULT_RATE, Picture, timed
-from irwatch.sources.video import decode_stream, packets_of
-from irwatch.types import SECOND, Pixels
+from irwatch.sources.timeline import DEFAULT_RATE, Picture
+from irwatch.types import SECOND
 from irwatch.v1.state_pb2 import Position
 from irwatch.v1.types_pb2 import SourceOptions
 
@@ -36,9 +38,7 @@ UNTIMED = ("mpjpeg", "mjpeg", "jpeg_pipe")
 SLEW, MAX_SKEW_NS = 0.002, 2 * SECOND
 
 
-class LiveCamera:
-    frame_count: int | None = None
-
+class LiveCamera(Source):
     def __init__(self, name: str, options: SourceOptions, nvdec: bool = False) -> None:
         """Checks the address, but does not connect."""
         self._name, self._options, self._nvdec = shown(name), options, nvdec
@@ -46,24 +46,28 @@ class LiveCamera:
         self.rate = options.frame_rate or DEFAULT_RATE
         self.kind = "V4L2" if is_device(name) else self._url.partition(":")[0]
 
-    def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        """One connection's. It ends with an error that says why."""
-        return timed(self._stamped(), self.rate, after)
-
-    def _stamped(self) -> Iterator[tuple[int, Pixels]]:
+    @contextlib.contextmanager
+    def stream(self, after: Position | None) -> Iterator[Stream]:
+        """One connection. It ends with an error that says why."""
         started = time.monotonic()
+
+        def noting_time(packets: Iterable[Packet]) -> Iterator[Packet]:
+            nonlocal started
+            for packet in packets:
+                yield packet
+                started = time.monotonic()
+
         try:
             with self._connect() as container:
                 if not container.streams.video or not container.streams.video[0].codec_context:
                     raise BadInputError(f"{self._name} sends no video that can be decoded")
                 stream = container.streams.video[0]
                 self.kind += f", {stream.codec_context.name}" * ("," not in self.kind)
-                decoded = decode_stream(
-                    stream, packets_of(container, stream), self._name, self._nvdec
+                yield Stream(
+                    noting_time(packets_of(container, stream)),
+                    decoder_for(stream, self._name, self._nvdec),
+                    functools.partial(_on_our_clock, trusted=container.format.name not in UNTIMED),
                 )
-                for picture in _on_our_clock(decoded, container.format.name not in UNTIMED):
-                    yield picture
-                    started = time.monotonic()
             reason = "the stream ended"
         except av.FFmpegError as error:  # Its text holds the password; only its strerror is safe.
             reason = str(error.strerror)
@@ -118,19 +122,17 @@ class LiveCamera:
         return attempt()
 
 
-def _on_our_clock(
-    decoded: Iterable[tuple[int | None, Pixels]], trusted: bool
-) -> Iterator[tuple[int, Pixels]]:
+def _on_our_clock(decoded: Iterable[Decoded], trusted: bool) -> Iterator[Decoded]:
     """The camera's timestamps space the frames, and our clock keeps them from drifting."""
     skew = 0
     for stamp, pixels in decoded:
         now = time.time_ns()
         if stamp is None or not trusted:
-            yield now, pixels
+            yield Decoded(now, pixels)
             continue
         error = now - stamp - skew
         skew += error if abs(error) > MAX_SKEW_NS else round(error * SLEW)
-        yield stamp + skew, pixels
+        yield Decoded(stamp + skew, pixels)
 
 
 def reconnecting(camera: LiveCamera) -> Iterator[Picture]:

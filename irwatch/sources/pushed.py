@@ -1,5 +1,6 @@
-"""Turns the messages of a pushed feed into pictures."""
+"""A feed that a client pushes."""
 
+import contextlib
 import itertools
 from collections.abc import Iterable, Iterator
 
@@ -8,44 +9,59 @@ import numpy as np
 
 from irwatch.errors import BadInputError, LimitError
 from irwatch.limits import check_frame_size
+from irwatch.sources.codec import VideoDecoder, new_codec
 from irwatch.sources.images import decode_image
-from irwatch.sources.timeline import Picture, number_after, timed
-from irwatch.sources.video import Packet, decode_packets, new_decoder
+from irwatch.sources.packets import Packet, Source, StillDecoder, Stream
+from irwatch.sources.timeline import number_after
 from irwatch.types import Pixels
-from irwatch.v1.service_pb2 import PushRequest, RawImage, VideoFormat
+from irwatch.v1.service_pb2 import PushFrame, PushRequest, RawImage, VideoFormat
 from irwatch.v1.state_pb2 import Position
 
 # Those whose packets say all that a decoder needs, apart from the extradata.
 CODECS = ("h264", "hevc", "mpeg4", "mpeg2video", "mjpeg", "vp8", "vp9")
 
 
-def pushed_pictures(
-    requests: Iterable[PushRequest],
-    video: VideoFormat,
-    rate: float,
-    after: Position | None,
-    nvdec: bool = False,
-) -> Iterator[Picture]:
-    """The pictures after `after`, from requests that hold frames or, with a codec, packets."""
-    first = number_after(after)
-    if not video.codec:
-        return timed(itertools.starmap(_frame_of, enumerate(requests, first)), rate, after)
-    if video.first_frame > first:
-        raise BadInputError(f"the video starts at frame {video.first_frame}, but {first} is next")
-    codec = new_decoder(video.codec, video.extradata, nvdec)
-    decoded = decode_packets(codec, map(_packet_of, requests), "the pushed video")
-    return timed(itertools.islice(decoded, first - video.first_frame, None), rate, after)
+class PushedFeed(Source):
+    """From requests that hold frames or, with a codec, packets."""
+
+    kind = "a pushed feed"
+
+    def __init__(
+        self, requests: Iterable[PushRequest], video: VideoFormat, rate: float, nvdec: bool = False
+    ) -> None:
+        self._requests, self._video, self.rate, self._nvdec = requests, video, rate, nvdec
+
+    @contextlib.contextmanager
+    def stream(self, after: Position | None) -> Iterator[Stream]:
+        first, video = number_after(after), self._video
+        if not video.codec:
+            packets = itertools.starmap(_still_of, enumerate(self._requests, first))
+            yield Stream(packets, StillDecoder(_pixels_of))
+            return
+        if video.first_frame > first:
+            raise BadInputError(
+                f"the video starts at frame {video.first_frame}, but {first} is next"
+            )
+        yield Stream(
+            map(_packet_of, self._requests),
+            VideoDecoder(new_codec(video.codec, video.extradata, self._nvdec), "the pushed video"),
+            lambda decoded: itertools.islice(decoded, first - video.first_frame, None),
+        )
 
 
-def _frame_of(number: int, request: PushRequest) -> tuple[int | None, Pixels]:
+def _still_of(number: int, request: PushRequest) -> Packet:
     frame = request.frame
+    return Packet((number, frame), frame.timestamp_ns if frame.HasField("timestamp_ns") else None)
+
+
+def _pixels_of(still: tuple[int, PushFrame]) -> Pixels:
+    number, frame = still
     try:
         if not frame.WhichOneof("picture"):
             raise BadInputError("expected a frame with a picture; packets need PushOpen.video")
-        pixels = _raw_pixels(frame.raw) if frame.HasField("raw") else decode_image(frame.encoded)
+        return _raw_pixels(frame.raw) if frame.HasField("raw") else decode_image(frame.encoded)
     except (BadInputError, LimitError) as error:
         raise type(error)(f"frame {number}: {error}") from None
-    return frame.timestamp_ns if frame.HasField("timestamp_ns") else None, pixels
 
 
 def _raw_pixels(image: RawImage) -> Pixels:
@@ -69,4 +85,4 @@ def _packet_of(request: PushRequest) -> Packet:
     packet = av.Packet(len(data))  # Allocated by FFmpeg, with the padding that decoders read into.
     packet.update(data)
     packet.pts = request.packet.timestamp_ns if request.packet.HasField("timestamp_ns") else None
-    return packet
+    return Packet(packet, packet.pts, is_key=False)  # Clients do not say which are.

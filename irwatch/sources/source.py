@@ -5,10 +5,8 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Protocol
 from urllib.parse import parse_qsl
 
-from irwatch.config import validate
 from irwatch.errors import BadInputError, ForbiddenError
 from irwatch.limits import check_frame_rate
 from irwatch.simulation.scene import Scene, SceneSettings
@@ -16,23 +14,16 @@ from irwatch.sources import SIMULATED, stacks
 from irwatch.sources.address import is_live, shown
 from irwatch.sources.images import images_in, is_image
 from irwatch.sources.live import LiveCamera
+from irwatch.sources.packets import Packet, Source, StillDecoder, Stream
 from irwatch.sources.profiles import apply_profile, check_profile
-from irwatch.sources.timeline import DEFAULT_RATE, Picture, number_after, timed
+from irwatch.sources.timeline import DEFAULT_RATE, Picture, number_after
 from irwatch.sources.video import VideoFile
+from irwatch.util.config import validate
 from irwatch.v1.state_pb2 import Position
 from irwatch.v1.types_pb2 import SourceOptions
 
 
-class Source(Protocol):
-    kind: str  # For people.
-    rate: float
-    frame_count: int | None
-
-    def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        """All the frames as they were sent, or those after one that an earlier reader gave."""
-
-
-class Simulation:
+class Simulation(Source):
     """`sim:SEED`, with any other scene settings after it, as in `sim:3?drones=5&fps=30`."""
 
     kind = "a simulation"
@@ -44,34 +35,31 @@ class Simulation:
         self.rate = self._settings.fps
         self.frame_count = self._settings.frames
 
-    def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        scene = Scene(self._settings)
+    @contextlib.contextmanager
+    def stream(self, after: Position | None) -> Iterator[Stream]:
         numbers = range(number_after(after), self.frame_count or sys.maxsize)
-        return timed(((None, scene.render(number)) for number in numbers), self.rate, after)
+        yield Stream(map(Packet, numbers), StillDecoder(Scene(self._settings).render))
 
 
-def open_source(
-    name: str, options: SourceOptions | None = None, nvdec: bool = False
-) -> contextlib.AbstractContextManager[Source]:
+def open_source(name: str, options: SourceOptions | None = None, nvdec: bool = False) -> Source:
+    """Use it in a `with` block."""
     options = options or SourceOptions()
     check_profile(options.profile)
     check_frame_rate(rate := options.frame_rate or DEFAULT_RATE)
-    source: Source
     if is_live(name):
-        source = LiveCamera(name, options, nvdec)
-    elif name.startswith(SIMULATED):
-        source = Simulation(name)
-    elif options.raw:
-        source = stacks.open_raw(source_path(name), stacks.RawLayout.parse(options.raw), rate)
-    elif (path := source_path(name)).is_dir() or is_image(path):
-        source = stacks.open_images(path, rate)
-    elif path.suffix.lower() == ".npy":
-        source = stacks.open_numpy(path, rate)
-    elif path.suffix.lower() in stacks.RAW_SUFFIXES:
+        return LiveCamera(name, options, nvdec)
+    if name.startswith(SIMULATED):
+        return Simulation(name)
+    path = source_path(name)
+    if options.raw:
+        return stacks.open_raw(path, stacks.RawLayout.parse(options.raw), rate)
+    if path.is_dir() or is_image(path):
+        return stacks.open_images(path, rate)
+    if path.suffix.lower() == ".npy":
+        return stacks.open_numpy(path, rate)
+    if path.suffix.lower() in stacks.RAW_SUFFIXES:
         raise BadInputError(f"{path} has no header; give its layout, as in --raw 640x512:gray16le")
-    else:
-        return VideoFile(path, nvdec)
-    return contextlib.nullcontext(source)
+    return VideoFile(path, nvdec)
 
 
 def profiled(pictures: Iterable[Picture], profile: str = "") -> Iterator[Picture]:

@@ -1,5 +1,6 @@
 """Recordings of separate frames: folders, TIFF pages, NumPy stacks and raw files."""
 
+import contextlib
 import logging
 import re
 from collections.abc import Callable, Iterator
@@ -10,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irwatch.errors import BadInputError
-from irwatch.files import require
 from irwatch.limits import check_frame_size
 from irwatch.sources.images import as_pixels, images_in, read_image, read_pages
-from irwatch.sources.timeline import Picture, timed
+from irwatch.sources.packets import Decoded, Decoder, Packet, Source, Stream
 from irwatch.types import SECOND, Pixels
+from irwatch.util.files import require
 from irwatch.v1.state_pb2 import Position
 
 log = logging.getLogger(__name__)
@@ -41,27 +42,35 @@ class RawLayout(NamedTuple):
         return cls(int(found[1]), int(found[2]), found[3])
 
 
-class Stack:
+class Stack(Source):
     def __init__(self, kind: str, count: int, read: Callable[[int], Pixels], rate: float) -> None:
         self.kind, self.rate, self._count, self._read = kind, rate, count, read
-        self.frame_count: int | None = count
+        self.frame_count = count
 
-    def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        return timed(self._stamped(after), self.rate, after)
+    @contextlib.contextmanager
+    def stream(self, after: Position | None) -> Iterator[Stream]:
+        period = round(SECOND / self.rate)
+        numbers = range(after.stamp_ns // period + 1 if after else 0, self._count)
+        decoder = _StackDecoder(self._read, self._count - 1, any_good=after is not None)
+        yield Stream((Packet(number, number * period) for number in numbers), decoder)
 
-    def _stamped(self, after: Position | None) -> Iterator[tuple[int, Pixels]]:
-        """A damaged frame leaves a gap in time."""
-        period, any_good = round(SECOND / self.rate), after is not None
-        for number in range(after.stamp_ns // period + 1 if after else 0, self._count):
-            try:
-                pixels = self._read(number)
-            except BadInputError as error:
-                if not any_good and number == self._count - 1:
-                    raise
-                log.warning("skipped a frame: %s", error)
-            else:
-                any_good = True
-                yield number * period, pixels
+
+class _StackDecoder(Decoder):
+    """A damaged frame leaves a gap in time, unless they all are."""
+
+    def __init__(self, read: Callable[[int], Pixels], last: int, any_good: bool) -> None:
+        self._read, self._last, self._any_good = read, last, any_good
+
+    def decode(self, packet: Packet) -> list[Decoded]:
+        try:
+            pixels = self._read(packet.data)
+        except BadInputError as error:
+            if not self._any_good and packet.data == self._last:
+                raise
+            log.warning("skipped a frame: %s", error)
+            return []
+        self._any_good = True
+        return [Decoded(packet.stamp_ns, pixels)]
 
 
 def open_images(path: Path, rate: float) -> Stack:

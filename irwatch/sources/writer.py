@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from irwatch.errors import BadInputError
-from irwatch.files import replacing
 from irwatch.types import SECOND, Pixels
+from irwatch.util.files import replacing
 
 TICK = Fraction(1, 90_000)
 DEEP_SUFFIXES = (".mkv", ".avi", ".nut", ".mov")

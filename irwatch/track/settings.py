@@ -20,9 +20,9 @@ class TrackerSettings:
     coast_seconds: float = 0.3  # An unseen track is reported for this long...
     memory_seconds: float = 3.0  # ...and keeps its ID for this long.
     # The acceleration noise, in px^2/s^3, of a new track, and its bounds.
-    agility: float = 3000.0
-    min_agility: float = 300.0
-    max_agility: float = 30000.0
+    process_noise: float = 3000.0
+    min_process_noise: float = 300.0
+    max_process_noise: float = 30000.0
     hidden_frames: int = 40  # How long a track may stay behind another target.
     start_speed: float = 200.0  # The spread of a new track's velocity, px/s.
     gate: float = 14.0  # The squared Mahalanobis distance that 99.9% of true matches stay under.

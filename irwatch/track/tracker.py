@@ -11,14 +11,14 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from irwatch.limits import MAX_SIDE
-from irwatch.results import make_detection, rounded
+from irwatch.results.build import make_detection, rounded
 from irwatch.track.settings import TrackerSettings
-from irwatch.track.track import Look, Track
+from irwatch.track.track import Measurement, Track
 from irwatch.types import SECOND, Detections, Offset
 from irwatch.v1.state_pb2 import MotionState, TrackerState, TrackState
 from irwatch.v1.types_pb2 import Detection
 
-Pair = tuple[Track, int]  # With its look's number.
+Pair = tuple[Track, int]  # With its measurement's number.
 
 UNMATCHED = 1e9
 # The scene's speed is averaged over about this long, as a track's is by its filter.
@@ -63,7 +63,7 @@ class Tracker:
         # A camera slower than the memory still gets one try at each track.
         self._tracks = [t for t in self._tracks if t.misses == 1 or self._is_remembered(t)]
 
-        unused = _looks_in(found)
+        unused = _measurements_in(found)
         confirmed = [track for track in self._tracks if track.track_id]
         # The trusted choose first, so that clutter steals no detection from a real track.
         trusted = [track for track in confirmed if self._is_trusted(track)]
@@ -86,9 +86,9 @@ class Tracker:
             track for track in self._tracks if track.track_id or self._is_promising(track)
         ]
         self._tracks += [
-            Track.start(look, time_ns, settings)
-            for look in unused
-            if look.score >= settings.start_score
+            Track.start(measurement, time_ns, settings)
+            for measurement in unused
+            if measurement.score >= settings.start_score
         ]
         return self.current()
 
@@ -108,7 +108,7 @@ class Tracker:
         seconds = max(0, time_ns - self._time_ns) / SECOND
         x, y = offset[0] - self._offset[0], offset[1] - self._offset[1]
         for track in self._tracks:
-            track.predict(seconds, track.agility)
+            track.predict(seconds, track.process_noise)
             track.slide(x, y)
             track.misses += 1
         span = PAN_SECONDS + seconds
@@ -116,23 +116,31 @@ class Tracker:
         self._time_ns, self._offset = time_ns, offset
 
     def _match(
-        self, tracks: list[Track], looks: list[Look], min_score: float, jump: float = 0
-    ) -> list[Look]:
-        """Extends tracks, and returns the unused looks."""
-        pairs = self._pair(tracks, looks, min_score, jump)
+        self,
+        tracks: list[Track],
+        measurements: list[Measurement],
+        min_score: float,
+        jump: float = 0,
+    ) -> list[Measurement]:
+        """Extends tracks, and returns the unused measurements."""
+        pairs = self._pair(tracks, measurements, min_score, jump)
         if jump:  # The picture moved, not the target: keep the jump out of its velocity.
             for track, _ in pairs:
                 track.position_variance += jump**2
                 track.velocity_variance += self.settings.start_speed**2
-        return self._extend(pairs, looks, {number for _, number in pairs})
+        return self._extend(pairs, measurements, {number for _, number in pairs})
 
-    def _extend(self, pairs: list[Pair], looks: list[Look], used: set[int]) -> list[Look]:
+    def _extend(
+        self, pairs: list[Pair], measurements: list[Measurement], used: set[int]
+    ) -> list[Measurement]:
         for track, number in pairs:
-            track.extend(looks[number], self._time_ns, self.settings)
-        return [look for number, look in enumerate(looks) if number not in used]
+            track.extend(measurements[number], self._time_ns, self.settings)
+        return [
+            measurement for number, measurement in enumerate(measurements) if number not in used
+        ]
 
     def _without_merged(
-        self, pairs: list[Pair], tracks: list[Track], looks: list[Look]
+        self, pairs: list[Pair], tracks: list[Track], measurements: list[Measurement]
     ) -> list[Pair]:
         """Where targets cross, one detection stands for several, and would mislead a track."""
         seen = {id(track) for track, _ in pairs}
@@ -140,22 +148,26 @@ class Tracker:
         for hidden in tracks:
             if id(hidden) not in seen and hidden.hidden < self.settings.hidden_frames:
                 for front, number in pairs:
-                    if hidden.touches(looks[number]):
+                    if hidden.touches(measurements[number]):
                         merged.setdefault(number, [front]).append(hidden)
                         hidden.hidden += 1
                         break
         for number, group in merged.items():
             for track in group:
-                track.glimpse(looks[number], self._time_ns)
+                track.extend_merged(measurements[number], self._time_ns)
         return [pair for pair in pairs if pair[1] not in merged]
 
     def _pair(
-        self, tracks: list[Track], looks: list[Look], min_score: float, jump: float = 0
+        self,
+        tracks: list[Track],
+        measurements: list[Measurement],
+        min_score: float,
+        jump: float = 0,
     ) -> list[Pair]:
         """The likeliest one-to-one pairing."""
-        if not tracks or not looks:
+        if not tracks or not measurements:
             return []
-        seen = np.array([look[:5] for look in looks])
+        seen = np.array([measurement[:5] for measurement in measurements])
         expected = np.array(
             [(t.x, t.y, t.width + t.height, t.innovation_variance, self._reach(t)) for t in tracks]
         )[..., None]
@@ -239,8 +251,8 @@ class Tracker:
         return detection
 
 
-def _looks_in(found: Detections) -> list[Look]:
+def _measurements_in(found: Detections) -> list[Measurement]:
     return [
-        Look(x + width / 2, y + height / 2, width, height, score, classes)
+        Measurement(x + width / 2, y + height / 2, width, height, score, classes)
         for (x, y, width, height), score, classes in found.rows()
     ]

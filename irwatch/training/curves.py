@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from irwatch.files import replacing
+from irwatch.util.files import replacing
 
 
 class Point(NamedTuple):
@@ -21,7 +21,7 @@ def write_curves(points: Sequence[Point], folder: Path) -> None:
 
 
 def draw_curves(points: Sequence[Point], folder: Path) -> None:
-    from irwatch.plots import plot
+    from irwatch.visual.plots import plot
 
     panels: dict[str, dict[str, list[tuple[float, float]]]] = {}
     for stage, step, loss, value in points:

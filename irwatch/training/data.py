@@ -11,9 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from irwatch.errors import NotFoundError
-from irwatch.files import files_in, require
-from irwatch.labels import (
+from irwatch.datasets.labels import (
     Label,
     LabelledStill,
     boxes_in,
@@ -23,14 +21,17 @@ from irwatch.labels import (
     read_yolo,
     yolo_labels_of,
 )
-from irwatch.nuc.motion import Reference, texture_of, thumbnail_of
-from irwatch.progress import with_progress
+from irwatch.errors import NotFoundError
+from irwatch.scene.flow import Reference, texture_of
+from irwatch.scene.pyramid import Pyramid
 from irwatch.sources.images import IMAGE_SUFFIXES, is_image, read_image
 from irwatch.sources.source import open_source, profiled
 from irwatch.sources.video import VIDEO_SUFFIXES
-from irwatch.training.library import Example
+from irwatch.training.crops import Example
 from irwatch.training.recipe import DataSet
 from irwatch.types import Floats, Pixels
+from irwatch.util.files import files_in, require
+from irwatch.util.progress import with_progress
 
 # Gives the (height, width, planes) that a model learns from.
 Prepare = Callable[[Pixels, list[Label]], Floats]
@@ -120,7 +121,7 @@ def load_examples(root: Path, data_set: DataSet, prepare: Prepare) -> list[Examp
             planes = prepare(pixels, labels).astype(np.float16)
             examples.append(Example(planes, boxes_in(labels), kinds, data_set.tight_boxes))
             if data_set.sequence or data_set.kind == "mot":
-                texture = texture_of(thumbnail_of(pixels))
+                texture = texture_of(Pyramid(pixels).thumbnail)
                 if before is not None and before.shape == texture.shape:
                     shift = np.array(Reference(before).shift_of(texture) or (0, 0))
                     examples[-1].shift = shift * pixels.shape[::-1] / texture.shape[::-1]

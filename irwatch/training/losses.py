@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from irwatch.training.library import Targets
+from irwatch.training.crops import Targets
 
 
 def centre_loss(maps: Tensor, targets: Targets, stride: int, owned: Tensor | None = None) -> Tensor:

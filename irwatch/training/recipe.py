@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from irwatch.config import Section, read_yaml, validate
-from irwatch.files import require
 from irwatch.models.store import SHIPPED
 from irwatch.nuc.field import MAX_DEGREE
+from irwatch.util.config import Section, read_yaml, validate
+from irwatch.util.files import require
 
 Width = Annotated[int, Field(ge=8, le=1024, multiple_of=8)]
 Count = Annotated[int, Field(ge=1, le=32)]

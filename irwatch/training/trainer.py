@@ -15,16 +15,16 @@ from irwatch.models.default import ProposeAndVerify
 from irwatch.models.sodmamba.network import SodMamba
 from irwatch.models.unicd.union import UniCD
 from irwatch.models.weights import load_model, new_model, on_device, save_model
-from irwatch.progress import with_progress
 from irwatch.training.checkpoint import Checkpoint
 from irwatch.training.curves import draw_curves, write_curves
 from irwatch.training.data import load_examples
-from irwatch.training.lessons.base import Lesson
-from irwatch.training.lessons.default import DefaultLesson
-from irwatch.training.lessons.sodmamba import SodMambaLesson
-from irwatch.training.lessons.unicd import UniCDLesson
 from irwatch.training.recipe import Recipe, Stage
 from irwatch.training.step import Stepper
+from irwatch.training.tasks.base import Task
+from irwatch.training.tasks.default import DefaultTask
+from irwatch.training.tasks.sodmamba import SodMambaTask
+from irwatch.training.tasks.unicd import UniCDTask
+from irwatch.util.progress import with_progress
 
 log = logging.getLogger(__name__)
 
@@ -44,14 +44,14 @@ def train(
     model = load_model(start_from) if start_from else new_model(**recipe.model.model_dump())
     if model.architecture != recipe.model.architecture:
         raise BadInputError(f"{start_from} is a {model.architecture} model; give its --recipe")
-    lesson = _lesson_for(on_device(model, device))
+    task = _task_for(on_device(model, device))
     checkpoint = Checkpoint(out / "checkpoint.safetensors", recipe, model)
-    sets = (load_examples(data, each, lesson.prepare) for each in recipe.sets)
-    lesson.study([example for examples in sets for example in examples], model.device)
+    sets = (load_examples(data, each, task.prepare) for each in recipe.sets)
+    task.load([example for examples in sets for example in examples], model.device)
     log.info("training on %s", device)
     for number, stage in enumerate(recipe.stages, 1):
         if number >= checkpoint.stage:
-            _run_stage(lesson, stage, number, checkpoint, recipe.seed)
+            _run_stage(task, stage, number, checkpoint, recipe.seed)
             if number < len(recipe.stages):
                 save_model(model, out / f"stage-{number}.safetensors")
     save_model(model, weights)
@@ -59,19 +59,17 @@ def train(
     return weights
 
 
-def _lesson_for(model: Model) -> Lesson:
+def _task_for(model: Model) -> Task:
     if isinstance(model, UniCD):
-        return UniCDLesson(model)
+        return UniCDTask(model)
     if isinstance(model, SodMamba):
-        return SodMambaLesson(model)
+        return SodMambaTask(model)
     assert isinstance(model, ProposeAndVerify)
-    return DefaultLesson(model)
+    return DefaultTask(model)
 
 
-def _run_stage(
-    lesson: Lesson, stage: Stage, number: int, checkpoint: Checkpoint, seed: int
-) -> None:
-    stepper = Stepper(lesson.learner(stage).train(), functools.partial(lesson.losses, stage))
+def _run_stage(task: Task, stage: Stage, number: int, checkpoint: Checkpoint, seed: int) -> None:
+    stepper = Stepper(task.learner(stage).train(), functools.partial(task.losses, stage))
     steps = range(checkpoint.begin(number, stepper.optimiser), stage.steps)
     recent: dict[str, list[Tensor]] = defaultdict(list)
     for step in with_progress(steps, f"stage {number}", len(steps)):

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from irwatch.v1 import frame_pb2 as _frame_pb2
 from irwatch.v1 import service_pb2 as _service_pb2
 from irwatch.v1 import setup_pb2 as _setup_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
@@ -94,7 +95,7 @@ Global___CameraSpec: _TypeAlias = CameraSpec  # noqa: Y015
 
 @_typing.final
 class Checkpoint(_message.Message):
-    """Each stage's state after one frame, by stage. It is stored."""
+    """Each step's state after one frame, by step, and the source's under "decode". It is stored."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -171,6 +172,7 @@ class Lease(_message.Message):
     CAREFUL_UNTIL_FIELD_NUMBER: _builtins.int
     SKIP_UNTIL_FIELD_NUMBER: _builtins.int
     DETECTOR_SUBTRACTS_BIAS_FIELD_NUMBER: _builtins.int
+    SOURCE_EPOCH_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """The camera's name in Redis keys."""
     epoch: _builtins.int
@@ -186,6 +188,8 @@ class Lease(_message.Message):
     """Frames before this index crash a stage, and are dropped."""
     detector_subtracts_bias: _builtins.bool
     """The detector subtracts the bias field on its own device, which saves a round trip to it."""
+    source_epoch: _builtins.int
+    """The epoch in which its source was opened. A move of the later stages leaves that open."""
     @_builtins.property
     def spec(self) -> Global___CameraSpec: ...
     @_builtins.property
@@ -208,10 +212,11 @@ class Lease(_message.Message):
         careful_until: _builtins.int = ...,
         skip_until: _builtins.int = ...,
         detector_subtracts_bias: _builtins.bool = ...,
+        source_epoch: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "detector_subtracts_bias", b"detector_subtracts_bias", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "detector_subtracts_bias", b"detector_subtracts_bias", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "source_epoch", b"source_epoch", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -238,7 +243,7 @@ class Envelope(_message.Message):
     @_builtins.property
     def open(self) -> Global___Lease: ...
     @_builtins.property
-    def frame(self) -> Global___FrameInfo: ...
+    def frame(self) -> Global___FrameInFlight: ...
     @_builtins.property
     def end(self) -> Global___SourceEnd: ...
     def __init__(
@@ -248,7 +253,7 @@ class Envelope(_message.Message):
         epoch: _builtins.int = ...,
         open: Global___Lease | None = ...,
         close: _builtins.bool = ...,
-        frame: Global___FrameInfo | None = ...,
+        frame: Global___FrameInFlight | None = ...,
         end: Global___SourceEnd | None = ...,
         committed: _builtins.int = ...,
     ) -> None: ...
@@ -263,53 +268,38 @@ class Envelope(_message.Message):
 Global___Envelope: _TypeAlias = Envelope  # noqa: Y015
 
 @_typing.final
-class FrameInfo(_message.Message):
+class FrameInFlight(_message.Message):
     """A frame on its way through the stages."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    INDEX_FIELD_NUMBER: _builtins.int
-    TIME_NS_FIELD_NUMBER: _builtins.int
+    INFO_FIELD_NUMBER: _builtins.int
     READ_UNTIL_FIELD_NUMBER: _builtins.int
+    COMMITTED_UNTIL_FIELD_NUMBER: _builtins.int
+    STORE_FIELD_NUMBER: _builtins.int
+    SLOT_FIELD_NUMBER: _builtins.int
     WIDTH_FIELD_NUMBER: _builtins.int
     HEIGHT_FIELD_NUMBER: _builtins.int
     BITS_FIELD_NUMBER: _builtins.int
-    FAULT_FIELD_NUMBER: _builtins.int
-    REPEAT_FIELD_NUMBER: _builtins.int
-    STORE_FIELD_NUMBER: _builtins.int
-    SLOT_FIELD_NUMBER: _builtins.int
     IS_CORRECTED_FIELD_NUMBER: _builtins.int
-    DETECTIONS_FIELD_NUMBER: _builtins.int
     STAMPS_NS_FIELD_NUMBER: _builtins.int
     CHECKPOINT_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
-    BIAS_FIELD_NUMBER: _builtins.int
-    OFFSET_X_FIELD_NUMBER: _builtins.int
-    OFFSET_Y_FIELD_NUMBER: _builtins.int
-    index: _builtins.int
-    time_ns: _builtins.int
     read_until: _builtins.int
-    """The index after the newest frame that the decoder had read when it sent this one."""
+    """When the decoder sent it: the index after the newest frame that it had read..."""
+    committed_until: _builtins.int
+    """...and the first index that might not be committed yet."""
+    store: _builtins.str
+    """Where its pixels are: see workers/transport/pixels.py."""
+    slot: _builtins.int
     width: _builtins.int
     height: _builtins.int
     bits: _builtins.int
-    fault: _builtins.str
-    """Why the camera is blind, unless a target is seen all the same."""
-    repeat: _builtins.bool
-    """The last picture again. It is neither corrected nor searched."""
-    store: _builtins.str
-    """Where its pixels are: see workers/pixels.py."""
-    slot: _builtins.int
     is_corrected: _builtins.bool
-    detections: _builtins.bytes
-    """Rows of float32: a box, a score, and each class's probability."""
     failure: _builtins.str
     """Why a stage could not process it. It then counts as dropped."""
-    bias: _builtins.bytes
-    """The bias field's weights, in float32."""
-    offset_x: _builtins.float
-    """How far the scene has slid across the picture since the camera's first frame."""
-    offset_y: _builtins.float
+    @_builtins.property
+    def info(self) -> _frame_pb2.FrameInfo: ...
     @_builtins.property
     def stamps_ns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """When it arrived, and when it left each stage, on its node's steady clock."""
@@ -321,32 +311,26 @@ class FrameInfo(_message.Message):
     def __init__(
         self,
         *,
-        index: _builtins.int = ...,
-        time_ns: _builtins.int = ...,
+        info: _frame_pb2.FrameInfo | None = ...,
         read_until: _builtins.int = ...,
+        committed_until: _builtins.int = ...,
+        store: _builtins.str = ...,
+        slot: _builtins.int = ...,
         width: _builtins.int = ...,
         height: _builtins.int = ...,
         bits: _builtins.int = ...,
-        fault: _builtins.str = ...,
-        repeat: _builtins.bool = ...,
-        store: _builtins.str = ...,
-        slot: _builtins.int = ...,
         is_corrected: _builtins.bool = ...,
-        detections: _builtins.bytes = ...,
         stamps_ns: _abc.Iterable[_builtins.int] | None = ...,
         checkpoint: Global___Checkpoint | None = ...,
         failure: _builtins.str = ...,
-        bias: _builtins.bytes = ...,
-        offset_x: _builtins.float = ...,
-        offset_y: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "info", b"info"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "bits", b"bits", "checkpoint", b"checkpoint", "detections", b"detections", "failure", b"failure", "fault", b"fault", "height", b"height", "index", b"index", "is_corrected", b"is_corrected", "offset_x", b"offset_x", "offset_y", b"offset_y", "read_until", b"read_until", "repeat", b"repeat", "slot", b"slot", "stamps_ns", b"stamps_ns", "store", b"store", "time_ns", b"time_ns", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bits", b"bits", "checkpoint", b"checkpoint", "committed_until", b"committed_until", "failure", b"failure", "height", b"height", "info", b"info", "is_corrected", b"is_corrected", "read_until", b"read_until", "slot", b"slot", "stamps_ns", b"stamps_ns", "store", b"store", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___FrameInfo: _TypeAlias = FrameInfo  # noqa: Y015
+Global___FrameInFlight: _TypeAlias = FrameInFlight  # noqa: Y015
 
 @_typing.final
 class Thumbnails(_message.Message):
@@ -413,104 +397,3 @@ class SourceEnd(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SourceEnd: _TypeAlias = SourceEnd  # noqa: Y015
-
-@_typing.final
-class HeadRequest(_message.Message):
-    """A front end's request to the head, which owns the history and the list of cameras."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    REPLY_CHANNEL_FIELD_NUMBER: _builtins.int
-    METHOD_FIELD_NUMBER: _builtins.int
-    PAYLOAD_FIELD_NUMBER: _builtins.int
-    reply_channel: _builtins.str
-    method: _builtins.str
-    payload: _builtins.bytes
-    def __init__(
-        self,
-        *,
-        reply_channel: _builtins.str = ...,
-        method: _builtins.str = ...,
-        payload: _builtins.bytes = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["method", b"method", "payload", b"payload", "reply_channel", b"reply_channel"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___HeadRequest: _TypeAlias = HeadRequest  # noqa: Y015
-
-@_typing.final
-class HeadReply(_message.Message):
-    """The head's answer."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    PAYLOAD_FIELD_NUMBER: _builtins.int
-    CODE_FIELD_NUMBER: _builtins.int
-    DETAILS_FIELD_NUMBER: _builtins.int
-    payload: _builtins.bytes
-    code: _builtins.str
-    """A gRPC status code's name, for a failure."""
-    details: _builtins.str
-    def __init__(
-        self,
-        *,
-        payload: _builtins.bytes = ...,
-        code: _builtins.str = ...,
-        details: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "details", b"details", "payload", b"payload"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___HeadReply: _TypeAlias = HeadReply  # noqa: Y015
-
-@_typing.final
-class AlertEvents(_message.Message):
-    """What follows a SubscribeAlertsRequest's cursor."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    RESPONSES_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def responses(self) -> _containers.RepeatedCompositeFieldContainer[_service_pb2.SubscribeAlertsResponse]: ...
-    def __init__(
-        self,
-        *,
-        responses: _abc.Iterable[_service_pb2.SubscribeAlertsResponse] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["responses", b"responses"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___AlertEvents: _TypeAlias = AlertEvents  # noqa: Y015
-
-@_typing.final
-class PushSession(_message.Message):
-    """A Push call's hold on its camera."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    KEY_FIELD_NUMBER: _builtins.int
-    SESSION_FIELD_NUMBER: _builtins.int
-    key: _builtins.str
-    session: _builtins.str
-    def __init__(
-        self,
-        *,
-        key: _builtins.str = ...,
-        session: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "session", b"session"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___PushSession: _TypeAlias = PushSession  # noqa: Y015

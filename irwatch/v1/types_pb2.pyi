@@ -167,6 +167,8 @@ class Detection(_message.Message):
     OUTLINE_FIELD_NUMBER: _builtins.int
     BEARING_FIELD_NUMBER: _builtins.int
     ZONES_FIELD_NUMBER: _builtins.int
+    ALERT_FIELD_NUMBER: _builtins.int
+    RULE_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     """Never reused, across cameras or restarts. Empty for a still."""
     label: _builtins.str
@@ -177,6 +179,10 @@ class Detection(_message.Message):
     """The target was not seen in this frame, and the box is a prediction."""
     label_confidence: _builtins.float
     """The probability of the likeliest class. Below 0.4 the label is "unknown"."""
+    alert: _builtins.str
+    """"target" from the frame in which its track meets a rule, and otherwise empty."""
+    rule: _builtins.str
+    """With an alert: the name of that rule."""
     @_builtins.property
     def box(self) -> Global___Box: ...
     @_builtins.property
@@ -206,12 +212,16 @@ class Detection(_message.Message):
         outline: _abc.Iterable[_builtins.int] | None = ...,
         bearing: Global___Bearing | None = ...,
         zones: _abc.Iterable[_builtins.str] | None = ...,
+        alert: _builtins.str = ...,
+        rule: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bearing", b"bearing", "box", b"box", "velocity", b"velocity"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "bearing", b"bearing", "box", b"box", "rule", b"rule", "velocity", b"velocity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bearing", b"bearing", "box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "outline", b"outline", "score", b"score", "track_id", b"track_id", "velocity", b"velocity", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "alert", b"alert", "bearing", b"bearing", "box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "outline", b"outline", "rule", b"rule", "score", b"score", "track_id", b"track_id", "velocity", b"velocity", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__rule: _TypeAlias = _typing.Literal["rule"]  # noqa: Y015
+    _WhichOneofArgType__rule: _TypeAlias = _typing.Literal["_rule", b"_rule"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rule) -> _WhichOneofReturnType__rule | None: ...
 
 Global___Detection: _TypeAlias = Detection  # noqa: Y015
 
@@ -365,7 +375,7 @@ Global___SourceOptions: _TypeAlias = SourceOptions  # noqa: Y015
 
 @_typing.final
 class Camera(_message.Message):
-    """A camera and its books: frames_in = frames_done + frames_dropped + frames in flight."""
+    """A camera and its counts: frames_in = frames_done + frames_dropped + frames in flight."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

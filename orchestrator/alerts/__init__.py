@@ -1,1 +1,1 @@
-"""Tells a guard who is not watching: what raises an alert, its store, and its delivery."""
+"""Raises and stores alerts, of targets and of cameras that have stopped watching."""

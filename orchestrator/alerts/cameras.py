@@ -3,24 +3,24 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 
-from irwatch.results import state_name
+from irwatch.results.json_form import state_name
+from irwatch.site.events import CAMERA_BLIND, CAMERA_DOWN, TARGET, ended, raised
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
-from orchestrator.alerts.events import CAMERA_BLIND, CAMERA_DOWN, TARGET, ended, raised
 
 WELL = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_FINISHED)
 # Starting takes a few seconds. A camera that takes this much longer is as good as down.
 STARTING_SECONDS = 30
 
 
-class CameraWatch:
+class CameraAlerts:
     def __init__(self, seconds: float, active: Iterable[Alert] = ()) -> None:
         self._seconds = seconds
         self._alerts = {each.camera_id: each for each in active if each.kind != TARGET}
         self._unwell: dict[str, float] = {}  # Since when each has not been live...
         self._failing: dict[str, float] = {}  # ...and since when down or blind.
 
-    def see(self, cameras: Sequence[types.Camera], now: float) -> Iterator[AlertEvent]:
+    def update(self, cameras: Sequence[types.Camera], now: float) -> Iterator[AlertEvent]:
         """All the cameras, at a time on the steady clock. One outage is one alert."""
         unwell = {each.camera_id: each for each in cameras if each.state not in WELL}
         self._unwell = {name: self._unwell.get(name, now) for name in unwell}

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from irwatch.errors import BadInputError
+from irwatch.site.events import RAISED
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
-from irwatch.v1.streams_pb2 import AlertEvents
-from orchestrator.alerts.events import RAISED
-from orchestrator.database import open_database
-from orchestrator.filters import check_filter
-from orchestrator.paging import INT64, bounds_of, make_token, page_size, parse_token
-from orchestrator.result_stream import Cursor
+from orchestrator.storage.database import open_database
+from orchestrator.storage.filters import check_filter
+from orchestrator.storage.paging import INT64, bounds_of, make_token, page_size, parse_token
+from orchestrator.storage.result_stream import Cursor
 
 FORMAT_1 = """
 CREATE TABLE events (
@@ -42,7 +41,7 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
     """Safe to share between threads."""
 
     def __init__(self, path: Path) -> None:
-        self._db, self._lock = open_database(path, [FORMAT_1]), threading.RLock()
+        self._db, self._lock = open_database(path, [FORMAT_1]), threading.Condition()
         # An event that has gone out must outlast a power cut, or it would never be ended.
         self._db.execute("PRAGMA synchronous = FULL")
 
@@ -85,6 +84,8 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
                         ],
                     )
             db.execute("REPLACE INTO progress VALUES (0, ?, ?)", [str(cursor), targets])
+            if events:
+                self._lock.notify_all()
 
     def active(self) -> list[Alert]:
         rows = self._all("SELECT message FROM alerts WHERE stored_end IS NULL")
@@ -104,8 +105,10 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
             next_page_token=make_token([rows[size - 1][0]]) if len(rows) > size else "",
         )
 
-    def follow(self, request: api.SubscribeAlertsRequest) -> AlertEvents:
-        """What comes after the cursor or, without one, a cursor for now.
+    def follow(
+        self, request: api.SubscribeAlertsRequest, seconds: float = 0
+    ) -> list[api.SubscribeAlertsResponse]:
+        """What comes after the cursor, within this time. Without a cursor, one for now.
 
         A cursor is the last event given, and the newest at the time of subscribing. Up to that
         one, only the starts of alerts that last are given.
@@ -114,28 +117,27 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
         with self._lock:
             newest = self._newest()
             if not request.cursor:
-                return AlertEvents(responses=[api.SubscribeAlertsResponse(cursor=f"0-{newest}")])
+                return [api.SubscribeAlertsResponse(cursor=f"0-{newest}")]
             after, joined = Cursor.parse(request.cursor)
             if max(after, joined) > newest:
                 raise BadInputError(f"{request.cursor} is not a cursor of this service's alerts")
-            rows = self._all(
+            query = (
                 "SELECT sequence, message FROM events WHERE sequence IN (SELECT sequence"
                 " FROM alerts WHERE stored_end IS NULL AND sequence BETWEEN :after + 1 AND :joined)"
                 f" AND {ON_CAMERAS} UNION ALL SELECT sequence, message FROM events"
                 f" WHERE sequence > max(:after, :joined) AND {ON_CAMERAS}"
-                f" ORDER BY 1 LIMIT {BATCH_SIZE}",
-                {"after": after, "joined": joined, "cameras": cameras},
+                f" ORDER BY 1 LIMIT {BATCH_SIZE}"
             )
-        return AlertEvents(
-            responses=[
-                api.SubscribeAlertsResponse(
-                    cursor=f"{sequence}-{joined}", event=AlertEvent.FromString(message)
-                )
-                for sequence, message in rows
-            ]
-        )
+            values = {"after": after, "joined": joined, "cameras": cameras}
+            rows = self._lock.wait_for(lambda: self._all(query, values), seconds)
+        return [
+            api.SubscribeAlertsResponse(
+                cursor=f"{sequence}-{joined}", event=AlertEvent.FromString(message)
+            )
+            for sequence, message in rows
+        ]
 
-    def enrol(self, receivers: Sequence[str]) -> None:
+    def register(self, receivers: Sequence[str]) -> None:
         """A new receiver starts from now."""
         with self._lock, self._db as db:
             rows = [(name, self._newest()) for name in receivers]

@@ -20,15 +20,15 @@ from rich.text import Text
 
 from irwatch.client import Client
 from irwatch.errors import IrwatchError
-from irwatch.results import as_json
+from irwatch.results.json_form import as_json
 from irwatch.simulation.scene import SceneSettings
 from irwatch.v1.setup_pb2 import CameraSetup, Point, Pose, Zone
 from irwatch.v1.types_pb2 import Detection, FrameResult
 from orchestrator.cli.output import print_records, print_results
 from orchestrator.console import console_url
-from orchestrator.keeper import until_signalled
-from orchestrator.service import running_service
-from orchestrator.settings import Settings
+from orchestrator.runtime.processes import until_signalled
+from orchestrator.runtime.service import running_service
+from orchestrator.settings.service import Settings
 
 TRACK_COLUMNS = ("track_id", "camera_id", "label", "score", "detection_count")
 NAMES = ("north", "east", "south", "west")
@@ -53,7 +53,7 @@ def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
     with until_signalled(), contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="irwatch-demo-")))
         settings = Settings(data_dir=folder, port=0, http_port=http_port)
-        settings, tend = stack.enter_context(running_service(settings))
+        settings, maintain = stack.enter_context(running_service(settings))
         client = stack.enter_context(Client(settings.address, retry_seconds=0))
         print(
             f"The console is at {console_url(settings)} and the API at {settings.address}; "
@@ -77,7 +77,7 @@ def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
         ):
             while time.monotonic() < end:
                 time.sleep(0.1 if console.is_terminal else 1)
-                tend()
+                maintain()
                 if console.is_terminal:
                     live.update(
                         Columns([_panel(name, list(view)) for name, view in views.items()]),

@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 
 from irwatch import defaults
 from irwatch.errors import DuplicateError
-from irwatch.results import make_result
+from irwatch.results.build import make_result
 from irwatch.v1.types_pb2 import FrameResult
 from orchestrator.cli.options import (
     SOURCE_HELP,
@@ -28,7 +28,7 @@ from orchestrator.cli.options import (
     source_options,
 )
 from orchestrator.cli.output import print_fields, print_results
-from orchestrator.entry import Failures
+from orchestrator.runtime.entry import Failures
 
 app = Typer()
 
@@ -47,7 +47,7 @@ def probe(
     json: Json = False,
 ) -> None:
     """Say what a source is, and what is wrong with it."""
-    from irwatch import probe
+    from irwatch.pipeline import probe
 
     options = source_options(profile, raw, rate, username, password_file, camera_ca)
     print_fields(probe.probe(source, options), json)
@@ -64,12 +64,13 @@ def detect(
     json: Json = False,
 ) -> None:
     """Find drones in unrelated stills, without tracking."""
-    from irwatch.nuc.sight import SightCheck
     from irwatch.pipeline import Pipeline
-    from irwatch.progress import with_progress
+    from irwatch.scene.health import FrameHealth
+    from irwatch.scene.pyramid import Pyramid
     from irwatch.sources.images import images_in, read_pages
     from irwatch.sources.profiles import apply_profile, check_profile
     from irwatch.sources.source import camera_id_of
+    from irwatch.util.progress import with_progress
 
     pipeline, failures = Pipeline(model, nuc, device), Failures()
     check_profile(profile)
@@ -85,7 +86,7 @@ def detect(
                 for page in range(count):
                     pixels = apply_profile(read(page), profile)
                     detections = pipeline.describe(pixels, min_score)
-                    blind = not detections and bool(SightCheck().check(pixels).fault)
+                    blind = not detections and bool(FrameHealth().examine(pixels, Pyramid(pixels)))
                     yield make_result(
                         camera_id_of(str(path)),
                         page,
@@ -114,13 +115,11 @@ def correct(
     rate: Rate = 0,
 ) -> None:
     """Correct non-uniformity alone. Size, depth, scale and file names are kept."""
-    from irwatch.nuc.camera import CameraNuc
-    from irwatch.nuc.files import correct_files
-    from irwatch.nuc.methods import open_method
+    from irwatch.pipeline.correct import correct_files
 
     # A paper's model brings its own correction, unless another is asked for.
     name = model if nuc == defaults.NUC and model == "unicd" else nuc
-    correct_files(source, target, CameraNuc(open_method(name)), source_options(profile, raw, rate))
+    correct_files(source, target, name, source_options(profile, raw, rate))
 
 
 @app.command()

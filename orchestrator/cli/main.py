@@ -3,7 +3,7 @@
 from typer import Typer
 
 from orchestrator.cli import local, models, operating, remote, serving, track
-from orchestrator.entry import run_main
+from orchestrator.runtime.entry import run_main
 
 app = Typer(
     help="Detects and tracks small drones in infrared video.",

@@ -123,9 +123,9 @@ def degrade(
     invert: Invert = False,
 ) -> None:
     """Pair each clean image with a 16-bit PNG of the same name that has a random bias field."""
-    from irwatch.progress import with_progress
     from irwatch.simulation.faults import Faults, FaultyCamera
     from irwatch.sources.images import images_in, read_image, write_image
+    from irwatch.util.progress import with_progress
 
     paths = images_in(source)
     for seed, path in enumerate(with_progress(paths, source.name, len(paths))):

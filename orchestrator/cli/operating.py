@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 from irwatch import defaults
 from irwatch.client import Pose, TimeRange
 from irwatch.errors import BadInputError, NotFoundError
-from irwatch.results import as_json, format_time
+from irwatch.results.json_form import as_json, format_time
 from orchestrator.cli.options import CaFile, Cameras, Json, Server, TokenFile
 from orchestrator.cli.output import print_json, print_records
 from orchestrator.cli.remote import CameraId, Since, camera_app, check_cameras, connect, parse_time
@@ -64,7 +64,7 @@ def zones(
     ca_file: CaFile = None,
 ) -> None:
     """Replace a camera's zones and rules, and its pose, as far as the file has them."""
-    from irwatch.camera_setup import read_setup
+    from irwatch.site.setup import read_setup
 
     given = read_setup(file)
     setup = given.as_message()

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import functools
 import os
 from pathlib import Path
 from typing import Annotated
@@ -7,9 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from irwatch.defaults import Device
-from irwatch.files import read_password
+from irwatch.sources import options
 from irwatch.v1.setup_pb2 import CameraSetup
-from irwatch.v1.types_pb2 import SourceOptions
 
 PASSWORD_VARIABLE = "IRWATCH_CAMERA_PASSWORD"
 
@@ -53,25 +53,11 @@ SetupFile = Annotated[
 def read_setup_file(path: Path | None) -> CameraSetup | None:
     if path is None:
         return None
-    from irwatch.camera_setup import read_setup
+    from irwatch.site.setup import read_setup
 
     return read_setup(path).as_message()
 
 
-def source_options(
-    profile: str,
-    raw: str,
-    rate: float,
-    username: str = "",
-    password_file: Path | None = None,
-    camera_ca: str = "",
-) -> SourceOptions:
-    password = read_password(password_file) or os.environ.get(PASSWORD_VARIABLE, "")
-    return SourceOptions(
-        profile=profile,
-        raw=raw,
-        frame_rate=rate,
-        username=username,
-        password=password,
-        ca_file=camera_ca,
-    )
+source_options = functools.partial(
+    options.source_options, password=os.environ.get(PASSWORD_VARIABLE, "")
+)

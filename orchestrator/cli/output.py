@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from irwatch.results import as_json, format_time
+from irwatch.results.json_form import as_json, format_time
 from irwatch.v1.types_pb2 import Detection, FrameResult
 
-RESULT_ROW = "{:<16} {:>7} {:<24} {:<20} {:<6} {:>5} {:>7} {:>7} {:>6} {:>6} {:>7} {:>7} {}"
+RESULT_ROW = "{:<16} {:>7} {:<24} {:<20} {:<6} {:>5} {:>7} {:>7} {:>6} {:>6} {:>7} {:>7} {:<6} {}"
 RESULT_HEADER = (
     "CAMERA",
     "FRAME",
@@ -22,6 +22,7 @@ RESULT_HEADER = (
     "HEIGHT",
     "VX",
     "VY",
+    "ALERT",
     "WHERE",
 )
 
@@ -57,11 +58,12 @@ def print_results(results: Iterable[FrameResult], json_lines: bool) -> None:
                     f"{each.score:.2f}",
                     *box,
                     *speed,
+                    each.alert or "-",
                     _where(each),
                 )
             )
         if not result.detections:
-            rows.append((*frame, "(blind)" if result.blind else "-", *[""] * 9))
+            rows.append((*frame, "(blind)" if result.blind else "-", *[""] * 10))
         print("\n".join(RESULT_ROW.format(*row).rstrip() for row in rows), flush=True)
 
 

@@ -13,8 +13,8 @@ from irwatch import defaults
 from irwatch.client import Client, Filter, TimeRange
 from irwatch.client.feeds import FileFeed
 from irwatch.errors import BadInputError, ForbiddenError, NotFoundError
-from irwatch.export import export_results, export_tracks
-from irwatch.results import as_json, format_time, state_name
+from irwatch.results.export import export_results, export_tracks
+from irwatch.results.json_form import as_json, format_time, state_name
 from irwatch.v1.types_pb2 import FrameResult
 from orchestrator.cli.options import (
     CaFile,
@@ -123,7 +123,7 @@ def push(
     json: Annotated[bool, Option("--json", help="Print each frame's result.")] = False,
 ) -> None:
     """Stream a recording in, and wait for every frame's result. An interrupted push resumes."""
-    from irwatch.progress import with_progress
+    from irwatch.util.progress import with_progress
 
     feed, frames, tracks = FileFeed(file, source_options(profile, raw, rate)), 0, set()
     with connect(server, token_file, ca_file) as client:
@@ -205,8 +205,6 @@ def query(
     if track and (cameras or labels or min_score or since or until or tracks):
         raise BadInputError("--track takes no other filter")
     format = format or ("jsonl" if json else None)
-    if format == "mot" and not track and len(cameras or ()) != 1:
-        raise BadInputError("MOTChallenge text holds one camera; choose one with --camera")
     where = Filter(camera_ids=cameras, labels=labels, min_score=min_score)
     during = TimeRange(start=parse_time(since), end=parse_time(until))
     with connect(server, token_file, ca_file) as client:
@@ -217,7 +215,8 @@ def query(
         elif tracks:
             print_records(map(as_json, client.tracks(where, during)), json, "No tracks.")
         elif format:
-            sys.stdout.writelines(export_results(results, format))
+            one_camera = bool(track) or len(cameras or ()) == 1
+            sys.stdout.writelines(export_results(results, format, one_camera))
         else:
             print_results(results, json)
 

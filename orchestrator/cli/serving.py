@@ -35,7 +35,7 @@ ClusterTls = Annotated[
 Cpus = Annotated[int | None, Option(help="Cores for this machine's workers.", show_default="all")]
 Gpus = Annotated[int | None, Option(help="GPUs for this machine's workers.", show_default="all")]
 
-TEND_SECONDS = 0.2
+MONITOR_SECONDS = 0.2
 
 
 @app.command()
@@ -76,20 +76,23 @@ def serve(
     """Run the service. It starts its own Ray and Redis unless it is given them."""
     options = dict(locals())
     from orchestrator.console import console_url
-    from orchestrator.keeper import until_signalled
-    from orchestrator.service import running_service
-    from orchestrator.settings import load_settings
+    from orchestrator.runtime.processes import until_signalled
+    from orchestrator.runtime.service import running_service
+    from orchestrator.settings.service import load_settings
 
     with (
         until_signalled(),
-        running_service(load_settings(options.pop("config"), **options)) as (settings, tend),
+        running_service(load_settings(options.pop("config"), **options)) as (
+            settings,
+            maintain,
+        ),
     ):
         log.info("ready on %s", settings.address)
         if settings.http_port is not None:
             log.info("the console is at %s", console_url(settings))
         while True:
-            time.sleep(TEND_SECONDS)
-            tend()
+            time.sleep(MONITOR_SECONDS)
+            maintain()
 
 
 @app.command()
@@ -124,23 +127,28 @@ def node(
 ) -> None:
     """Lend this machine to a service's cluster, and join again whenever the head comes back."""
     options = dict(locals())
-    from orchestrator.keeper import Child, Keeper, runtime_folder, until_signalled
-    from orchestrator.ray_runtime import ray_command, ray_environment
-    from orchestrator.settings import load_settings
+    from orchestrator.runtime.processes import (
+        Child,
+        ProcessMonitor,
+        runtime_folder,
+        until_signalled,
+    )
+    from orchestrator.runtime.ray_node import ray_command, ray_environment
+    from orchestrator.settings.service import load_settings
     from workers.children import free_port, redis_program
 
     settings = load_settings(None, **options)
     redis_program()
     free_port(settings.cluster_ip)
-    with until_signalled(), runtime_folder() as folder, Keeper() as keeper:
-        keeper.start(
+    with until_signalled(), runtime_folder() as folder, ProcessMonitor() as monitor:
+        monitor.start(
             Child(
                 "Ray", ray_command(settings, folder, None), ray_environment(settings), gently=False
             )
         )
         while True:
-            time.sleep(TEND_SECONDS)
-            keeper.restart_the_dead()
+            time.sleep(MONITOR_SECONDS)
+            monitor.restart_dead()
 
 
 @app.command()
@@ -160,7 +168,7 @@ def frontend(
     options = dict(locals())
     from orchestrator.console import console_url
     from orchestrator.frontend.server import run_front_end
-    from orchestrator.settings import load_settings
+    from orchestrator.settings.service import load_settings
     from workers.children import free_port
 
     settings = load_settings(options.pop("config"), cluster_ip=options.pop("head"), **options)
@@ -185,7 +193,7 @@ def new_credentials(
     """Make the TLS certificate, the tokens and the cluster's secrets."""
     import socket
 
-    from orchestrator.credentials import make_credentials
+    from orchestrator.settings.credentials import make_credentials
 
     make_credentials(folder, hosts or [socket.gethostname()])
     print(f"Serve with --credentials {folder}. Give clients ca.pem, and read.token or admin.token.")

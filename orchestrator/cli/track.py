@@ -35,7 +35,7 @@ from orchestrator.cli.options import (
     source_options,
 )
 from orchestrator.cli.output import print_results
-from orchestrator.entry import Failures
+from orchestrator.runtime.entry import Failures
 
 if TYPE_CHECKING:
     from irwatch.sources.timeline import Picture
@@ -102,11 +102,11 @@ def _track_source(
     frames: int | None,
     render: Path | None,
 ) -> Iterator[FrameResult]:
-    from irwatch.ahead import read_ahead
-    from irwatch.progress import with_progress
-    from irwatch.render import rendered
     from irwatch.sources.live import LiveCamera, reconnecting
     from irwatch.sources.source import open_source, profiled
+    from irwatch.util.ahead import read_ahead
+    from irwatch.util.progress import with_progress
+    from irwatch.visual.render import rendered
 
     with contextlib.ExitStack() as stack:
         source = stack.enter_context(open_source(name, options))
@@ -127,7 +127,7 @@ def _track_source(
 def _at_once(streams: list[Iterator[FrameResult]]) -> Iterator[FrameResult]:
     merged: queue.Queue[FrameResult | BaseException | None] = queue.Queue(len(streams))
 
-    def pour(stream: Iterator[FrameResult]) -> None:
+    def forward(stream: Iterator[FrameResult]) -> None:
         try:
             for result in stream:
                 merged.put(result)
@@ -136,7 +136,7 @@ def _at_once(streams: list[Iterator[FrameResult]]) -> Iterator[FrameResult]:
         merged.put(None)
 
     for stream in streams:
-        threading.Thread(target=pour, args=(stream,), daemon=True).start()
+        threading.Thread(target=forward, args=(stream,), daemon=True).start()
     for _ in streams:
         while (item := merged.get()) is not None:
             if isinstance(item, BaseException):

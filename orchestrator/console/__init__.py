@@ -1,6 +1,6 @@
 """The web console, the probes and /metrics. It holds no service logic: all of it calls the API."""
 
-from orchestrator.settings import Settings
+from orchestrator.settings.service import Settings
 
 
 def console_url(settings: Settings) -> str:

@@ -1,6 +1,7 @@
 """The HTTP routes. docs/console.md lists them."""
 
 import asyncio
+import json
 import mimetypes
 from functools import partial
 from pathlib import Path
@@ -12,16 +13,17 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
+from irwatch.classes import LABELS
 from irwatch.errors import IrwatchError, UnavailableError
-from irwatch.results import as_json
+from irwatch.results.json_form import as_json
 from irwatch.v1.service_pb2 import GetStatusRequest
 from orchestrator.console.downloads import download
 from orchestrator.console.messages import error_response, parse_request, read_body
+from orchestrator.console.metrics import CONTENT_TYPE, render_metrics
 from orchestrator.console.session import authorization, session
 from orchestrator.console.streams import Streams
 from orchestrator.frontend.access import Access
 from orchestrator.frontend.api import Api
-from orchestrator.metrics import CONTENT_TYPE, render_metrics
 
 STATIC = Path(__file__).with_name("static")
 
@@ -34,6 +36,7 @@ def make_app(api: Api, access: Access) -> Starlette:
             Route("/readyz", partial(_readiness, api)),
             Route("/metrics", partial(_metrics, api)),
             Route("/session", partial(session, access), methods=["GET", "POST", "DELETE"]),
+            Route("/labels.js", _labels),
             Route("/api/{method}", partial(_call, api, access), methods=["POST"]),
             WebSocketRoute("/api/{method}", Streams(api, access).serve),
             Route("/export/{kind}.{format}", partial(download, api)),
@@ -52,6 +55,11 @@ async def _readiness(api: Api, _: Request) -> Response:
     if await asyncio.to_thread(api.is_ready):
         return PlainTextResponse("ready\n")
     return PlainTextResponse("not ready\n", 503)
+
+
+async def _labels(_: Request) -> Response:
+    """A module for the pages, so that they keep no list of classes of their own."""
+    return Response(f"export const LABELS = {json.dumps(LABELS)};\n", media_type="text/javascript")
 
 
 def _metrics(api: Api, request: Request) -> Response:

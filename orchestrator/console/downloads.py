@@ -2,23 +2,19 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from irwatch.errors import BadInputError, NotFoundError
-from irwatch.export import FORMATS, export_results, export_tracks
-from irwatch.limits import MAX_PAGE_SIZE
+from irwatch.client.paging import all_pages
+from irwatch.errors import NotFoundError
+from irwatch.results.export import FORMATS, export_results, export_tracks
 from orchestrator.console.messages import parse_request
 from orchestrator.console.session import authorization
 from orchestrator.frontend.api import Api
 
-# The method that pages through each, its response's field, and what writes it.
-KINDS: dict[str, tuple[str, str, Any]] = {
-    "detections": ("QueryDetections", "results", export_results),
-    "tracks": ("QueryTracks", "tracks", export_tracks),
-}
+# The method that pages through each, and its response's field.
+KINDS = {"detections": ("QueryDetections", "results"), "tracks": ("QueryTracks", "tracks")}
 # Each block costs a hop between threads.
 CHUNKS_IN_BLOCK = 500
 
@@ -27,21 +23,15 @@ def download(api: Api, request: Request) -> Response:
     kind, format = request.path_params["kind"], request.path_params["format"]
     if kind not in KINDS or format not in FORMATS:
         raise NotFoundError(f"an export is of {' or '.join(KINDS)}, as {', '.join(FORMATS)}")
-    method, field, export = KINDS[kind]
+    method, field = KINDS[kind]
     query = parse_request(method, request.query_params.get("query", ""))
-    query.page_size = MAX_PAGE_SIZE
-    if format == "mot" and len(query.filter.camera_ids) != 1:
-        raise BadInputError("MOTChallenge text holds one camera: name it in the filter")
-
-    def records() -> Iterator[Any]:
-        while True:
-            page = api.call(method, query, authorization(request))
-            yield from getattr(page, field)
-            if not page.next_page_token:
-                return
-            query.page_token = page.next_page_token
-
-    blocks = _blocks(export(records(), format))
+    query.ClearField("page_size")
+    records = all_pages(lambda asked: api.call(method, asked, authorization(request)), query, field)
+    blocks = _blocks(
+        export_tracks(records, format)
+        if kind == "tracks"
+        else export_results(records, format, one_camera=len(query.filter.camera_ids) == 1)
+    )
     first = next(blocks, "")  # A refusal must come before the status line does.
     media_type, suffix = FORMATS[format]
     name = f"irwatch-{kind}.{suffix.lstrip('.')}"

@@ -12,8 +12,8 @@ from starlette.websockets import WebSocketClose
 
 from irwatch.errors import ForbiddenError
 from orchestrator.console.messages import error_response
-from orchestrator.credentials import Credentials
-from orchestrator.settings import Settings
+from orchestrator.settings.credentials import Credentials
+from orchestrator.settings.service import Settings
 
 PROBES = ("/healthz", "/readyz")
 HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")

@@ -15,7 +15,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from irwatch.errors import IrwatchError, LimitError
-from irwatch.results import as_json
+from irwatch.results.json_form import as_json
 from irwatch.v1.service_pb2 import WatchPreviewsRequest, WatchPreviewsResponse
 from irwatch.v1.types_pb2 import Preview
 from orchestrator.console.messages import failure, parse_request
@@ -63,13 +63,13 @@ class Streams:
         text = await asyncio.wait_for(_receive(socket), REQUEST_SECONDS)
         request = parse_request(method, text, streaming=True)
         window = len(request.camera_ids) if isinstance(request, WatchPreviewsRequest) else WINDOW
-        pump = _Pump(self._api.stream(method, request, authorization(socket)), max(1, window))
-        sending = asyncio.create_task(pump.send_to(socket))
-        acknowledging = asyncio.create_task(pump.take_acknowledgements(socket))
+        relay = _Relay(self._api.stream(method, request, authorization(socket)), max(1, window))
+        sending = asyncio.create_task(relay.send_to(socket))
+        acknowledging = asyncio.create_task(relay.take_acknowledgements(socket))
         try:
             await asyncio.wait([sending, acknowledging], return_when=asyncio.FIRST_COMPLETED)
         finally:
-            pump.stop()
+            relay.stop()
             sending.cancel()
             acknowledging.cancel()
         for outcome in await asyncio.gather(acknowledging, sending, return_exceptions=True):
@@ -77,7 +77,7 @@ class Streams:
                 raise outcome
 
 
-class _Pump:
+class _Relay:
     """Runs a blocking stream on a thread of its own, at the client's pace."""
 
     def __init__(self, responses: Iterator[Any], window: int) -> None:

@@ -1,5 +1,5 @@
-from orchestrator.entry import run_main
 from orchestrator.frontend.server import run_front_end
-from orchestrator.settings import Settings
+from orchestrator.runtime.entry import run_main
+from orchestrator.settings.service import Settings
 
 run_main(lambda: run_front_end(Settings.from_environment()))

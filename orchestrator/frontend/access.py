@@ -5,9 +5,9 @@ import hmac
 import grpc
 
 from irwatch.errors import ForbiddenError, IrwatchError, UnauthenticatedError
-from irwatch.files import require
-from orchestrator.credentials import Credentials
-from orchestrator.settings import Settings, is_loopback
+from irwatch.util.files import require
+from orchestrator.settings.credentials import Credentials
+from orchestrator.settings.service import Settings, is_loopback
 
 
 def check_access(settings: Settings) -> None:

@@ -1,32 +1,31 @@
 """The API's methods, which gRPC and the console both call.
 
-Each takes and gives the messages of service.proto. A stream also gives None a few times a second
-while it is quiet, so that its caller can stop.
+Each takes and gives the messages of service.proto. A stream also gives None at least once a
+second while it is quiet, so that its caller can stop.
 """
 
 import contextlib
 import functools
-import time
 from collections.abc import Iterator
 from typing import Any
 
 import redis
 from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
 
 from irwatch.errors import BadInputError, UnavailableError
 from irwatch.limits import MAX_POOL_SIZE
 from irwatch.v1 import service_pb2 as api
-from irwatch.v1.streams_pb2 import AlertEvents
-from orchestrator.camera_list import list_cameras
+from irwatch.v1.head_pb2 import FollowAlertsRequest, GetProblemsRequest
+from orchestrator.cameras.listing import list_cameras
 from orchestrator.frontend.access import Access
-from orchestrator.frontend.ask import ask_head
-from orchestrator.frontend.hub import TICK_SECONDS, Hub
+from orchestrator.frontend.fanout import Fanout
 from orchestrator.frontend.previews import watch_previews
 from orchestrator.frontend.subscribe import subscribe
-from workers.keys import POOLS, STATUS
-from workers.ledger import Ledger
-from workers.transport import STAGES
+from orchestrator.head.client import call_head
+from workers.ledger.formats import VERSION
+from workers.ledger.keys import FORMAT, POOLS, STATUS
+from workers.ledger.ledger import Ledger
+from workers.stages.table import STAGES
 
 METHODS = api.DESCRIPTOR.services_by_name["IrwatchService"].methods_by_name
 # Every other method needs the admin's token.
@@ -34,13 +33,11 @@ READING = frozenset(
     {"ListCameras", "GetStatus", "QueryDetections", "QueryTracks", "GetTrack", "GetTimeline"}
     | {"QueryAlerts", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
 )
-# A subscriber to alerts asks this often, in case the news of one was lost.
-ASK_SECONDS = 5
 
 
 class Api:
     def __init__(self, ledger: Ledger, access: Access) -> None:
-        self.ledger, self.hub, self._access = ledger, Hub(ledger.redis), access
+        self.ledger, self.fanout, self._access = ledger, Fanout(ledger.redis), access
 
     def call(self, method: str, request: Message, authorization: str) -> Any:
         """Any method with one response. `authorization` is the header: "Bearer TOKEN"."""
@@ -52,13 +49,12 @@ class Api:
         with self.guard(method, authorization):
             if method in own:
                 return own[method](request)
-            reply_type = GetMessageClass(METHODS[method].output_type)
-            return ask_head(self.ledger, method, request, reply_type)
+            return call_head(self.ledger.redis, method, request)
 
     def stream(self, method: str, request: Message, authorization: str) -> Iterator[Any]:
         """Any method with one request and many responses."""
         streams: dict[str, Any] = {
-            "Subscribe": functools.partial(subscribe, self.ledger.redis, self.hub),
+            "Subscribe": functools.partial(subscribe, self.ledger.redis, self.fanout),
             "SubscribeAlerts": self._subscribe_alerts,
             "WatchPreviews": functools.partial(watch_previews, self.ledger),
         }
@@ -84,15 +80,18 @@ class Api:
     def _list_cameras(self, _: api.ListCamerasRequest) -> api.ListCamerasResponse:
         return api.ListCamerasResponse(cameras=list_cameras(self.ledger))
 
-    def _status(self, request: api.GetStatusRequest) -> api.GetStatusResponse:
+    def _status(self, _: api.GetStatusRequest) -> api.GetStatusResponse:
         published = self.ledger.redis.get(STATUS)
         if published is None:
-            self.ledger.check_format()  # A write, which fails if a full Redis is the cause.
+            # A write that changes nothing, and fails if a full Redis is the cause.
+            self.ledger.redis.set(FORMAT, VERSION, nx=True)
             raise UnavailableError("its supervisor is not ready")
         status = api.GetStatusResponse.FromString(published)
         del status.cameras[:]
         status.cameras.extend(list_cameras(self.ledger))
-        status.MergeFrom(ask_head(self.ledger, "GetProblems", request, api.GetStatusResponse))
+        status.problems.extend(
+            call_head(self.ledger.redis, "GetProblems", GetProblemsRequest()).problems
+        )
         return status
 
     def _scale(self, request: api.ScalePoolRequest) -> api.ScalePoolResponse:
@@ -112,18 +111,13 @@ class Api:
     def _subscribe_alerts(
         self, request: api.SubscribeAlertsRequest
     ) -> Iterator[api.SubscribeAlertsResponse | None]:
-        """The head has the events, and says on a channel when there are more."""
-        ask = functools.partial(ask_head, self.ledger, "FollowAlerts", request, AlertEvents)
-        with self.ledger.redis.pubsub() as news:
-            news.subscribe(self.ledger.channel("alerts"))
-            responses = ask().responses
-            if request.cursor:
-                yield api.SubscribeAlertsResponse(cursor=request.cursor)
-            while True:
-                for response in responses:
-                    request.cursor = response.cursor
-                    yield response
-                due = time.monotonic() + (0 if responses else ASK_SECONDS)
-                while time.monotonic() < due and not news.get_message(timeout=TICK_SECONDS):
-                    yield None
-                responses = ask().responses
+        asked = FollowAlertsRequest(subscription=request)
+        # The first response holds only a cursor, once the head has found the caller's sound.
+        first = api.SubscribeAlertsResponse(cursor=request.cursor) if request.cursor else None
+        while True:
+            responses = call_head(self.ledger.redis, "FollowAlerts", asked).responses
+            yield first
+            first = None
+            for response in responses:
+                asked.subscription.cursor = response.cursor
+                yield response

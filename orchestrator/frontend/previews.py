@@ -9,8 +9,8 @@ import redis
 from irwatch.errors import BadInputError, LimitError
 from irwatch.limits import MAX_WATCHED
 from irwatch.v1.service_pb2 import WatchPreviewsRequest, WatchPreviewsResponse
-from orchestrator.frontend.hub import TICK_SECONDS
-from workers.ledger import Ledger
+from orchestrator.frontend.fanout import TICK_SECONDS
+from workers.ledger.ledger import Ledger
 
 
 def watch_previews(

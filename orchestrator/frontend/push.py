@@ -17,15 +17,16 @@ from irwatch.errors import (
     UnavailableError,
 )
 from irwatch.v1 import service_pb2 as api
-from irwatch.v1.streams_pb2 import Lease, PushSession
+from irwatch.v1.head_pb2 import OpenPushRequest, OpenPushResponse
+from irwatch.v1.streams_pb2 import Lease
 from irwatch.v1.types_pb2 import CameraEvent, FrameResult
-from orchestrator.frontend.ask import ask_head
-from orchestrator.frontend.hub import Hub
-from orchestrator.result_stream import Entry, checked_cursor, newest_cursor
-from workers.connection import Line, connect
-from workers.keys import pusher_key
-from workers.ledger import SESSION_SECONDS, Ledger
-from workers.transport import STREAM_SECONDS, feed_stream
+from orchestrator.frontend.fanout import Fanout
+from orchestrator.head.client import call_head
+from orchestrator.storage.result_stream import Entry, checked_cursor, newest_cursor
+from workers.ledger.keys import pusher_key
+from workers.ledger.ledger import SESSION_SECONDS, Ledger
+from workers.transport.connection import RawConnection, connect
+from workers.transport.streams import STREAM_SECONDS, feed_stream
 
 PLACEMENT_SECONDS = 30
 WATCH_SECONDS = 0.5
@@ -42,11 +43,16 @@ class PushCall:
     def __init__(
         self,
         ledger: Ledger,
-        hub: Hub,
+        fanout: Fanout,
         requests: Iterator[api.PushRequest],
         context: grpc.ServicerContext,
     ) -> None:
-        self._ledger, self._hub, self._requests, self._context = ledger, hub, requests, context
+        self._ledger, self._fanout, self._requests, self._context = (
+            ledger,
+            fanout,
+            requests,
+            context,
+        )
         self._over = threading.Event()
         self._failure: IrwatchError | None = None
         self._lease: Lease | None = None
@@ -58,7 +64,7 @@ class PushCall:
             raise BadInputError("a Push call starts with `open`")
         client = self._ledger.redis
         cursor = checked_cursor(client, first.open.cursor) if first.open.cursor else None
-        hold = ask_head(self._ledger, "OpenPush", first.open, PushSession)
+        hold = call_head(client, "OpenPush", OpenPushRequest(open=first.open))
         # In a thread, since this one stops whenever the client does not read.
         threading.Thread(target=self._keep_hold, args=(hold,), daemon=True).start()
         try:
@@ -71,7 +77,7 @@ class PushCall:
             threading.Thread(target=self._forward, args=(lease,), daemon=True).start()
             yield api.PushResponse(cursor=str(cursor), opened=opened)
 
-            for place, item in self._hub.follow(cursor, functools.partial(_concerns, lease)):
+            for place, item in self._fanout.follow(cursor, functools.partial(_concerns, lease)):
                 if item is None:
                     self._raise_if_over()
                 elif isinstance(item, api.Gap):
@@ -91,7 +97,7 @@ class PushCall:
                 self._renew(hold, 0)
                 self._ledger.wake_supervisor()
 
-    def _await_lease(self, hold: PushSession) -> Lease:
+    def _await_lease(self, hold: OpenPushResponse) -> Lease:
         deadline = time.monotonic() + PLACEMENT_SECONDS
         while time.monotonic() < deadline:
             if lease := self._ledger.announced_lease(hold.session):
@@ -104,10 +110,10 @@ class PushCall:
         if self._failure or not self._context.is_active():
             raise self._failure or UnavailableError("the client has gone")
 
-    def _renew(self, hold: PushSession, seconds: int) -> None:
+    def _renew(self, hold: OpenPushResponse, seconds: int) -> None:
         self._ledger.redis.eval(RENEW, 1, pusher_key(hold.key), hold.session, seconds)
 
-    def _keep_hold(self, hold: PushSession) -> None:
+    def _keep_hold(self, hold: OpenPushResponse) -> None:
         while not self._over.wait(WATCH_SECONDS) and self._context.is_active():
             lease = self._lease
             try:
@@ -119,18 +125,18 @@ class PushCall:
                 self._failure = NotFoundError("the camera was removed")
             elif record.session not in ("", hold.session):
                 self._failure = DuplicateError("another call has taken over this recording")
-            elif not record.session or (lease and lease.epoch != record.epoch):
-                self._failure = UnavailableError("the camera has moved to other workers")
+            elif not record.session or (lease and lease.source_epoch != record.source_epoch):
+                self._failure = UnavailableError("the camera has moved to another decoder")
 
     def _forward(self, lease: Lease) -> None:
         stream = feed_stream(lease)
         try:
-            with contextlib.closing(Line(frame_redis(lease.frames_url))) as line:
+            with contextlib.closing(RawConnection(frame_redis(lease.frames_url))) as connection:
                 with contextlib.suppress(grpc.RpcError):  # The client has gone.
                     for request in self._until_end():
-                        self._append(line, stream, request.SerializeToString())
+                        self._append(connection, stream, request.SerializeToString())
                 self._over.wait()
-                line.run([(b"DEL", stream)])
+                connection.run([(b"DEL", stream)])
         except redis.RedisError:
             self._failure = UnavailableError("the camera's node is out of reach")
 
@@ -145,15 +151,15 @@ class PushCall:
         if not self._over.wait(WATCH_SECONDS) and self._context.is_active():
             yield api.PushRequest(end=api.PushEnd())
 
-    def _append(self, line: Line, stream: str, data: bytes) -> None:
+    def _append(self, connection: RawConnection, stream: str, data: bytes) -> None:
         add, count = (b"XADD", stream, b"*", b"request", data), (b"XLEN", stream)
-        length = line.run([add, (b"EXPIRE", stream, STREAM_SECONDS), count])[-1]
+        length = connection.run([add, (b"EXPIRE", stream, STREAM_SECONDS), count])[-1]
         room = min(MAX_QUEUED, max(2, MAX_QUEUED_BYTES // max(1, len(data))))
         # The pause follows the feed's own pace, so that many slow feeds do not keep asking.
         pause = max(SHORTEST_PAUSE, self._pause / 2)
         while length >= room:
             self._pause = pause
-            if self._over.wait(pause) or line.run([count])[0] <= room // 2:
+            if self._over.wait(pause) or connection.run([count])[0] <= room // 2:
                 return
             pause = min(1.5 * pause, LONGEST_PAUSE)
 
@@ -163,5 +169,5 @@ def _concerns(lease: Lease, entry: Entry) -> bool:
     if message.camera_id != lease.spec.camera_id:
         return False
     if isinstance(message, CameraEvent):
-        return entry.ends_source and entry.epoch == lease.epoch
+        return entry.ends_source and entry.source_epoch == lease.source_epoch
     return message.frame_index >= lease.spec.first_index

@@ -8,25 +8,18 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from irwatch.client.rpc import SERVER_OPTIONS
 from irwatch.errors import IrwatchError
 from irwatch.limits import MAX_CALLS
-from irwatch.rpc import CHANNEL_OPTIONS
 from irwatch.v1.service_pb2_grpc import add_IrwatchServiceServicer_to_server
 from orchestrator.frontend.access import Access, check_access
 from orchestrator.frontend.api import Api
 from orchestrator.frontend.servicer import Servicer
-from orchestrator.keeper import until_signalled
-from orchestrator.settings import Settings
-from workers.ledger import Ledger
+from orchestrator.runtime.processes import until_signalled
+from orchestrator.settings.service import Settings
+from workers.ledger.ledger import Ledger
 
 SERVICE = "irwatch.v1.IrwatchService"
-OPTIONS = (
-    *CHANNEL_OPTIONS,
-    # Otherwise a second server would silently share the port.
-    ("grpc.so_reuseport", 0),
-    ("grpc.http2.min_ping_interval_without_data_ms", 5000),
-    ("grpc.keepalive_permit_without_calls", 1),
-)
 
 
 def run_front_end(settings: Settings) -> None:
@@ -34,7 +27,7 @@ def run_front_end(settings: Settings) -> None:
     access = Access(settings)
     api = Api(Ledger(settings.redis_url), access)
     server = grpc.server(
-        ThreadPoolExecutor(MAX_CALLS), options=OPTIONS, maximum_concurrent_rpcs=MAX_CALLS
+        ThreadPoolExecutor(MAX_CALLS), options=SERVER_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS
     )
     add_IrwatchServiceServicer_to_server(cast(Any, Servicer(api)), server)
     checks = health.HealthServicer()

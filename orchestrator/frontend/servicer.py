@@ -8,8 +8,8 @@ from typing import Any
 import grpc
 from google.protobuf.message import Message
 
+from irwatch.client.rpc import status_code
 from irwatch.errors import IrwatchError
-from irwatch.rpc import status_code
 from irwatch.v1.service_pb2 import PushRequest, PushResponse
 from orchestrator.frontend.api import METHODS, Api
 from orchestrator.frontend.push import PushCall
@@ -28,7 +28,7 @@ class Servicer:
     def Push(self, requests: Iterator[PushRequest], context: Context) -> Iterator[PushResponse]:
         api = self._api
         with _status_codes(context), api.guard("Push", _authorization(context)):
-            yield from PushCall(api.ledger, api.hub, requests, context).responses()
+            yield from PushCall(api.ledger, api.fanout, requests, context).responses()
 
     def _call(self, method: str, request: Message, context: Context) -> Message:
         with _status_codes(context):

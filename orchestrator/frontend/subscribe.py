@@ -6,9 +6,15 @@ from typing import Any
 
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.types_pb2 import CameraEvent, Detection, FrameResult
-from orchestrator.filters import check_filter
-from orchestrator.frontend.hub import Hub
-from orchestrator.result_stream import BATCH_SIZE, Cursor, Entry, checked_cursor, newest_cursor
+from orchestrator.frontend.fanout import Fanout
+from orchestrator.storage.filters import check_filter
+from orchestrator.storage.result_stream import (
+    BATCH_SIZE,
+    Cursor,
+    Entry,
+    checked_cursor,
+    newest_cursor,
+)
 
 # A subscriber whose filter lets nothing through still gets a fresh cursor this often.
 CURSOR_SECONDS = 5
@@ -20,13 +26,13 @@ MAX_BATCH_BYTES = 2**20
 
 
 def subscribe(
-    client: Any, hub: Hub, request: api.SubscribeRequest
+    client: Any, fanout: Fanout, request: api.SubscribeRequest
 ) -> Iterator[api.SubscribeResponse | None]:
     selection = _Selection(request)
     cursor = checked_cursor(client, request.cursor) if request.cursor else newest_cursor(client)
     yield api.SubscribeResponse(cursor=str(cursor))
     sent, batch, size = time.monotonic(), list[api.SubscribeResponse](), 0
-    for place, item in hub.follow(cursor, selection.wants):
+    for place, item in fanout.follow(cursor, selection.wants):
         if item is not None:
             batch.append(selection.response(place, item))
             size += item.size if isinstance(item, Entry) else 0
@@ -36,7 +42,7 @@ def subscribe(
             yield None
             continue
         yield batch[0] if len(batch) == 1 else api.SubscribeResponse(cursor=str(place), batch=batch)
-        crowd = hub.followers - PROMPT_FOLLOWERS
+        crowd = fanout.followers - PROMPT_FOLLOWERS
         if request.batch and crowd > 0 and item is None and len(batch) < BATCH_SIZE // 2:
             time.sleep(min(LONGEST_WAIT, crowd * SECONDS_A_FOLLOWER))
         cursor, sent, batch, size = place, time.monotonic(), [], 0

@@ -1,1 +1,1 @@
-"""What exists once in a service: the history, and the list of cameras."""
+"""What exists once in a service: it consumes the results, and answers the front ends."""

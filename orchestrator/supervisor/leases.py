@@ -1,32 +1,37 @@
 """Gives each camera that should run a lease on one worker of each stage of one node.
 
 Every change, whether a fault, a move or a retry, is the same step: end the lease and grant a new
-one, which goes on from the camera's last commit.
+one, which goes on from the camera's last commit. Where only a later stage changes, the decode
+worker keeps the camera's source open meanwhile.
 """
 
+import itertools
 import time
 from collections import defaultdict
 from dataclasses import dataclass
-
-import redis
 
 from irwatch.sources import SIMULATED
 from irwatch.sources.address import is_live, is_url, retry_seconds
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.streams_pb2 import Lease
-from orchestrator.supervisor.cluster import Cluster, Node, Worker
+from orchestrator.supervisor.cluster import Cluster
+from orchestrator.supervisor.crashes import CrashIsolation
+from orchestrator.supervisor.nodes import Node, Worker
 from orchestrator.supervisor.placement import Balance, demand_of
-from orchestrator.supervisor.suspects import Suspects
-from workers.commit import Outcome
-from workers.ledger import WATCHING, CameraRecord, Ledger
-from workers.transport import STAGES, Outgoing, letter_for, posting
+from workers.ledger.commit import Outcome
+from workers.ledger.ledger import WATCHING, Ledger
+from workers.ledger.record import CameraRecord
+from workers.stages.table import DECODE, STAGES
+from workers.transport.streams import Outgoing, message_for
 
 RETRY_SECONDS = 10
 SILENT_SECONDS = 5
 BALANCE_SECONDS = 2
 MOVES_AT_ONCE = 8
-# Moving a pushed or a live camera breaks its connection, so it is left alone for this long.
+# Moving a pushed or a live camera's decoder breaks its connection, so it stays for this long.
 SETTLE_SECONDS = 60
+# An open source waits this long for its node's workers, before it moves to a node that is ready.
+HOLD_SECONDS = 5
 # A GPU worker counts as this many on a CPU: an estimate.
 GPU_WORKER = 10
 
@@ -41,15 +46,17 @@ class Placement:
     next_index: int
     advanced: float  # When next_index last changed.
     ending: float  # When its source was last seen not to have ended.
+    released: float = 0
 
 
 class Leases:
     def __init__(self, ledger: Ledger, cluster: Cluster) -> None:
         self.placements: dict[str, Placement] = {}
+        self._held: dict[str, Placement] = {}  # Ended leases whose sources are still open.
         self._ledger, self._cluster = ledger, cluster
-        self._suspects = Suspects()
+        self._crashes = CrashIsolation()
         self._failures: dict[str, int] = {}  # Each source's, in a row.
-        self._post: dict[Node, Outgoing] = defaultdict(list)
+        self._outgoing: dict[Node, Outgoing] = defaultdict(list)
         self._balance_due = 0.0
 
     def reconcile(self, records: list[CameraRecord]) -> None:
@@ -59,97 +66,114 @@ class Leases:
         try:
             for key, placement in list(self.placements.items()):
                 if not self._still_stands(placement, by_key.get(key), now):
-                    self._release(key)
+                    self._release(key, now)
+            for key, placement in list(self._held.items()):
+                if not _can_go_on(placement, by_key.get(key)):
+                    self._close_source(key)
             ages = {key: now - placement.granted for key, placement in self.placements.items()}
-            self._suspects.update({record.key: record.next_index for record in records}, ages)
+            self._crashes.update({record.key: record.next_index for record in records}, ages)
             if now > self._balance_due:
-                self._rebalance(now)
+                self._rebalance(by_key, now)
                 self._balance_due = now + BALANCE_SECONDS
             self._place([record for record in records if record.key not in self.placements], now)
         finally:
-            self._send()
+            outgoing, self._outgoing = self._outgoing, defaultdict(list)
+            for node in self._cluster.nodes:
+                node.send(outgoing[node])
 
     def _still_stands(self, placement: Placement, record: CameraRecord | None, now: float) -> bool:
         lease, node, workers = placement.lease, placement.node, placement.workers
         if record is None or record.epoch != lease.epoch or not _should_run(record):
             return False
         if any(worker in node.crashed for worker in workers.values()):
-            self._suspects.crashed(record.key, record.next_index, now - placement.granted, now)
+            self._crashes.crashed(record.key, record.next_index, now - placement.granted, now)
         if not all(worker in node.pools[stage] for stage, worker in workers.items()):
             return False
         if record.next_index != placement.next_index:
             placement.next_index, placement.advanced = record.next_index, now
         quiet = now - placement.advanced
         if record.state in WATCHING and quiet > max(SILENT_SECONDS, 3 / record.spec.frame_rate):
-            self._report(record, types.CAMERA_STATE_DOWN, "no frames are coming through")
+            down = Outcome(lease, types.CAMERA_STATE_DOWN, "no frames are coming through")
+            self._ledger.commit([down])
         failures = self._failures.get(record.key, 0) * (record.next_index == lease.next_index)
         pause = retry_seconds(failures) if is_live(record.spec.source) else RETRY_SECONDS
         if not record.ended:
             placement.ending = now
         failed = record.ended and record.spec.source and now > placement.ending + pause
         self._failures[record.key] = failures + bool(failed)
-        return not failed and (lease.key, lease.epoch) not in workers["decode"].actor.health.stuck
+        return not failed and not _is_stuck(placement)
 
-    def _release(self, key: str) -> None:
-        placement = self.placements.pop(key)
-        for stage, worker in placement.workers.items():
-            if worker in placement.node.pools[stage]:
-                self._post[placement.node].append(
-                    (worker.inbox, letter_for(placement.lease, close=True))
-                )
+    def _release(self, key: str, now: float) -> None:
+        """Ends the lease, but for its source."""
+        placement = self._held[key] = self.placements.pop(key)
+        placement.released = now
+        for stage in STAGES.keys() - {DECODE}:
+            self._close(placement, stage)
 
-    def _rebalance(self, now: float) -> None:
-        def may_move(key: str, _: object) -> bool:
+    def _close_source(self, key: str) -> None:
+        if key in self._held:
+            self._close(self._held.pop(key), DECODE)
+
+    def _close(self, placement: Placement, stage: str) -> None:
+        worker, node = placement.workers[stage], placement.node
+        if worker in node.pools[stage]:
+            self._outgoing[node].append((worker.inbox, message_for(placement.lease, close=True)))
+
+    def _rebalance(self, records: dict[str, CameraRecord], now: float) -> None:
+        def may_reopen(key: str, _: object) -> bool:
             placement = self.placements[key]
             source = placement.lease.spec.source
-            return (
-                bool(source) and not is_live(source)
-            ) or now > placement.granted + SETTLE_SECONDS
+            is_recording = bool(source) and not is_live(source)
+            return is_recording or now > placement.granted + SETTLE_SECONDS
 
-        moves = self._node_balance().moves(
-            lambda key, node: (
-                may_move(key, node) and _can_read(node, self.placements[key].lease.spec.source)
-            ),
-            MOVES_AT_ONCE,
-        )
-        for node in self._cluster.nodes:
-            for stage in STAGES:
-                moves = moves or self._pool_balance(node, stage).moves(may_move, MOVES_AT_ONCE)
+        def may_change_node(key: str, node: Node) -> bool:
+            return may_reopen(key, node) and _can_read(node, records[key].spec.source)
+
+        def may_keep_source(key: str, _: object) -> bool:
+            return _can_go_on(self.placements[key], records[key])
+
+        moves, reopens = self._node_balance().moves(may_change_node, MOVES_AT_ONCE), True
+        for node, stage in itertools.product(self._cluster.nodes, STAGES):
+            if not moves:
+                reopens = stage == DECODE
+                may_move = may_reopen if reopens else may_keep_source
+                moves = self._pool_balance(node, stage).moves(may_move, MOVES_AT_ONCE)
         for key in moves:
-            self._release(key)
+            self._release(key, now)
+            if reopens:
+                self._close_source(key)
 
     def _place(self, unplaced: list[CameraRecord], now: float) -> None:
         self._cluster.needs_every_node = False
+        down = types.CAMERA_STATE_DOWN
+        ready = [node for node in self._cluster.nodes if node.ready]
         for record in unplaced:
             if not _should_run(record):
-                if record.state not in (types.CAMERA_STATE_FINISHED, types.CAMERA_STATE_DOWN):
-                    self._report(
-                        record, types.CAMERA_STATE_DOWN, "no client is pushing", fence=True
-                    )
+                if record.state not in (types.CAMERA_STATE_FINISHED, down):
+                    self._report(record, down, "no client is pushing")
                 continue
-            ready = [node for node in self._cluster.nodes if node.ready]
             nodes = [node for node in ready if _can_read(node, record.spec.source)]
-            if not ready:
-                self._report(record, types.CAMERA_STATE_STARTING, "waiting for workers", fence=True)
+            held = self._held.get(record.key)
+            if held and not held.node.ready and nodes and now > held.released + HOLD_SECONDS:
+                self._close_source(record.key)
+                held = None
+            if not ready or (held and not held.node.ready):
+                self._report(record, types.CAMERA_STATE_STARTING, "waiting for workers")
             elif not nodes:
                 self._cluster.needs_every_node = True
-                self._report(
-                    record,
-                    types.CAMERA_STATE_DOWN,
-                    f"no node sees {record.spec.source}",
-                    fence=True,
-                )
-            elif self._suspects.must_wait(record.key, set(self.placements), now):
-                self._report(
-                    record, types.CAMERA_STATE_DOWN, "its workers keep crashing", fence=True
-                )
+                self._report(record, down, f"no node sees {record.spec.source}")
+            elif self._crashes.must_wait(record.key, set(self.placements), now):
+                self._report(record, down, "its workers keep crashing")
+            elif held:
+                self._grant(record, held.node, now)
             else:
                 self._grant(
                     record, self._node_balance().best_host(demand_of(record.spec), nodes), now
                 )
 
     def _grant(self, record: CameraRecord, node: Node, now: float) -> None:
-        lease = self._ledger.fence(record)
+        held = self._held.get(record.key)
+        lease = self._ledger.fence(record, held.lease.source_epoch if held else None)
         if lease is None or node.agent is None:
             return
         demand = demand_of(lease.spec)
@@ -157,33 +181,34 @@ class Leases:
             stage: self._pool_balance(node, stage).best_host(demand, node.ready_workers(stage))
             for stage in STAGES
         }
+        if held:
+            workers[DECODE] = held.workers[DECODE]
         lease.inboxes.update({stage: worker.inbox for stage, worker in workers.items()})
         lease.frames_url = node.agent.health.shared_url
-        lease.detector_subtracts_bias = workers["detect"].actor.health.subtracts_bias
-        lease.careful_until = self._suspects.careful_until(record.key)
-        lease.skip_until = self._suspects.skip_until(record.key)
+        lease.detector_subtracts_bias = any(w.actor.health.subtracts_bias for w in workers.values())
+        lease.careful_until = self._crashes.careful_until(record.key)
+        lease.skip_until = self._crashes.skip_until(record.key)
         if lease.session:
             self._ledger.announce(lease)
         self.placements[record.key] = Placement(
             lease, node, workers, demand, now, lease.next_index, now, now
         )
         # The decoder hears last, so that no frame reaches a stage before its lease.
-        self._post[node] += [
-            (workers[stage].inbox, letter_for(lease, open=lease)) for stage in reversed(STAGES)
+        self._outgoing[node] += [
+            (workers[stage].inbox, message_for(lease, open=lease)) for stage in reversed(STAGES)
         ]
+        self._close_source(record.key)  # Only the former lease: its reader has this one by then.
 
     def _report(
-        self,
-        record: CameraRecord,
-        state: types.CameraState.ValueType,
-        reason: str,
-        fence: bool = False,
+        self, record: CameraRecord, state: types.CameraState.ValueType, reason: str
     ) -> None:
-        """With `fence`, the former workers can no longer commit and call the camera live."""
-        if (record.state, record.reason) != (state, reason):
-            lease = self._ledger.fence(record) if fence else record.as_lease()
-            if lease:
-                self._ledger.commit([Outcome(lease, state, reason)])
+        """Says why a camera has no lease. Its former workers can then no longer call it live."""
+        held = self._held.get(record.key)
+        source_epoch = held.lease.source_epoch if held else 0
+        if (record.state, record.reason, record.source_epoch) != (state, reason, source_epoch) and (
+            lease := self._ledger.fence(record, source_epoch)
+        ):
+            self._ledger.commit([Outcome(lease, state, reason)])
 
     def _node_balance(self) -> Balance[Node]:
         balance = Balance({node: _capacity(node) for node in self._cluster.nodes if node.ready})
@@ -200,28 +225,6 @@ class Leases:
                 balance.add(key, placement.demand, placement.workers[stage])
         return balance
 
-    def _send(self) -> None:
-        """Posts each node's letters, and reads its workers' backlogs in the same round trip."""
-        letters, self._post = self._post, defaultdict(list)
-        for node in self._cluster.nodes:
-            if node.agent and node.frames:
-                pipeline = node.frames.pipeline().time()
-                for worker in node.workers:
-                    pipeline.xlen(worker.inbox).xrange(worker.inbox, count=1)
-                for command in posting(letters[node]):
-                    pipeline.execute_command(*command)
-                try:
-                    (seconds, microseconds), *replies = pipeline.execute()
-                    now = seconds + microseconds / 1e6
-                    for worker, length, oldest in zip(
-                        node.workers, replies[::2], replies[1::2], strict=False
-                    ):
-                        # An entry's ID starts with its time in milliseconds.
-                        sent = int(oldest[0][0].partition(b"-")[0]) / 1000 if oldest else now
-                        worker.backlog, worker.queue_seconds = length, max(0, now - sent)
-                except redis.RedisError as error:
-                    node.agent.fail(f"its frame Redis cannot be used: {str(error)[-200:]}")
-
 
 def _capacity(node: Node) -> float:
     """With detection on a GPU, which is half of the work, the cores carry twice the cameras."""
@@ -231,6 +234,24 @@ def _capacity(node: Node) -> float:
 def _should_run(record: CameraRecord) -> bool:
     return record.state != types.CAMERA_STATE_FINISHED and bool(
         record.spec.source or record.session
+    )
+
+
+def _is_stuck(placement: Placement) -> bool:
+    lease = placement.lease
+    return (lease.key, lease.epoch) in placement.workers[DECODE].actor.health.stuck
+
+
+def _can_go_on(placement: Placement, record: CameraRecord | None) -> bool:
+    """Whether the lease's source is open and sound, so that the next lease can take it over."""
+    return (
+        record is not None
+        and _should_run(record)
+        and not record.ended
+        and record.source_epoch == placement.lease.source_epoch
+        and record.epoch >= placement.lease.epoch  # Or Redis has lost its last writes.
+        and placement.workers[DECODE] in placement.node.pools[DECODE]
+        and not _is_stuck(placement)
     )
 
 

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 
 from ray.autoscaler.sdk import request_resources
 
-from orchestrator.settings import Bounds, Settings
-from orchestrator.supervisor.cluster import Cluster, Node
+from orchestrator.settings.service import Bounds, Settings
+from orchestrator.supervisor.cluster import Cluster
+from orchestrator.supervisor.nodes import Node
 from orchestrator.supervisor.scaling import Scaler, share_out
-from workers.transport import STAGES
+from workers.stages.table import STAGES
 
 log = logging.getLogger(__name__)
 

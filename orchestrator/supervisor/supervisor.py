@@ -12,14 +12,14 @@ import redis
 from irwatch.errors import IrwatchError
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.service_pb2 import GetStatusResponse
-from orchestrator.keeper import until_signalled
-from orchestrator.settings import Settings
+from orchestrator.runtime.processes import until_signalled
+from orchestrator.settings.service import Settings
 from orchestrator.supervisor.cluster import Cluster
 from orchestrator.supervisor.leases import Leases
 from orchestrator.supervisor.pools import Pools
-from workers.keys import POOLS, STATUS
-from workers.ledger import Ledger
-from workers.timing import BOUNDS, SPANS
+from workers.ledger.keys import POOLS, STATUS
+from workers.ledger.ledger import Ledger
+from workers.stages.timing import BOUNDS, SPANS
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +115,7 @@ class Supervisor:
                     camera_id=name, frame_rate=round(rate, 2), latency_seconds=round(latency, 4)
                 )
                 for worker in node.workers
-                for name, (rate, latency) in worker.actor.health.paces.items()
+                for name, (rate, latency) in worker.actor.health.rates.items()
             )
         latencies = self._cluster.latencies
         status.latencies.extend(

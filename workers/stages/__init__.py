@@ -1,1 +1,1 @@
-"""Each stage's thin wrapping of the library. A worker imports only its own."""
+"""What a worker does: read sources, or run some of the pipeline's steps."""

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from irwatch.detect.peaks import boxes_at
 from irwatch.models.base import CentreHead, WholePictureModel, padded_to, peaks_of
+from irwatch.models.peaks import boxes_at
 from irwatch.models.sodmamba.blocks import DFPM, SPPF, Downsample, ODSSBlock, SimpleStem, unit
 from irwatch.models.sodmamba.enhance import ENHANCEMENTS
 from irwatch.models.sodmamba.masks import MaskHead, paste_masks

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from irwatch.detect.layout import STRIDE
-from irwatch.detect.peaks import boxes_at
 from irwatch.models.base import WholePictureModel, padded_to, peaks_of
+from irwatch.models.layout import STRIDE
+from irwatch.models.peaks import boxes_at
 from irwatch.models.unicd.bias_net import BiasNet, downsample
 from irwatch.models.unicd.detector import STRIDES, MultiScaleDetector
 from irwatch.nuc.field import bias_field, bias_weights

@@ -1,6 +1,7 @@
 // Numbers and times for people. Times are in the browser's zone.
 
-export const LABELS = ["drone", "bird", "airplane", "helicopter", "unknown"];
+export { LABELS } from "./labels.js"; // The server makes it.
+
 const POINTS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" };
 const clockFormat = new Intl.DateTimeFormat(undefined, CLOCK);

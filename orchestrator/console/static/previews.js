@@ -7,11 +7,11 @@ const SETTLE_MS = 100;
 const SIGHTING_MS = 2000;
 const PICTURES = ["corrected", "raw", "bias"];
 
-const sightings = new Map();
+const latest = new Map();
 
 /** An alert's target as its camera shows it now, if that camera is on screen. */
-export function sighting(alert) {
-  const seen = sightings.get(alert.camera_id);
+export function latestDetection(alert) {
+  const seen = latest.get(alert.camera_id);
   if (!seen || performance.now() > seen.at + SIGHTING_MS) return undefined;
   return seen.detections.find((each) => each.track_id === alert.detection?.track_id);
 }
@@ -78,7 +78,7 @@ export class Previews {
     const at = performance.now();
     const preview = await unpack(message);
     const { camera_id, detections } = preview.result;
-    sightings.set(camera_id, { at, detections });
+    latest.set(camera_id, { at, detections });
     this.#viewing.get(camera_id)?.show(preview, at);
     await new Promise(requestAnimationFrame); // The next one is of no use before this one shows.
   }

@@ -2,7 +2,7 @@
 
 import { h, patch } from "./dom.js";
 import { capital, clock, direction, plural } from "./format.js";
-import { sighting } from "./previews.js";
+import { latestDetection } from "./previews.js";
 import { activeAlerts, state, track } from "./state.js";
 import { badge, cameraHref } from "./widgets.js";
 
@@ -39,7 +39,7 @@ function summary(alerts) {
 }
 
 function chip(alert) {
-  const now = sighting(alert)?.bearing;
+  const now = latestDetection(alert)?.bearing;
   const bearing = now ?? alert.detection?.bearing;
   return h(
     "a.chip",

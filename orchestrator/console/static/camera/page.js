@@ -66,7 +66,7 @@ export function cameraPage(signal, parameters) {
   new Previews(signal, true).add(pictures, viewer);
   track(() => {
     viewer.update();
-    patch(figures, state.cameras.has(id) && books(state.cameras.get(id)));
+    patch(figures, state.cameras.has(id) && frameCounts(state.cameras.get(id)));
   }, signal);
 
   const history = h(
@@ -98,7 +98,7 @@ function copy(picture, canvas) {
   if (picture) canvas.getContext("2d").drawImage(picture, 0, 0);
 }
 
-function books(camera) {
+function frameCounts(camera) {
   const isRunning = ["live", "blind"].includes(camera.state);
   const { frames_dropped: dropped, frames_in: all } = camera;
   return ui.facts([

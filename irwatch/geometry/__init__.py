@@ -1,0 +1,1 @@
+"""The camera model: from a place in the picture to a direction."""

@@ -1,0 +1,46 @@
+"""The list of steps, and how any part of it is run on a batch of frames."""
+
+import importlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from irwatch.pipeline.frame import Frame
+from irwatch.pipeline.step import CameraSettings, PipelineSettings, Saved, Step
+
+# In order. Each is the class NameStep in steps/name.py. Snapshots are stored under these names.
+STEPS = ("repeats", "nuc", "motion", "health", "detect", "track", "thumbnails", "zones", "rules")
+
+States = dict[str, Any]  # One camera's, by step.
+
+
+class Chain:
+    def __init__(self, steps: Mapping[str, Step[Any]]) -> None:
+        self.steps = steps
+
+    @classmethod
+    def load(cls, names: Iterable[str], settings: PipelineSettings) -> "Chain":
+        """Imports only these steps, so that no process pays for another's libraries."""
+        modules = {n: importlib.import_module(f"irwatch.pipeline.steps.{n}") for n in names}
+        return cls({n: getattr(each, f"{n.title()}Step")(settings) for n, each in modules.items()})
+
+    def restore(self, camera: CameraSettings, saved: Mapping[str, Saved] | None = None) -> States:
+        return {
+            name: step.restore(camera, (saved or {}).get(name, Saved()))
+            for name, step in self.steps.items()
+        }
+
+    def process(self, batch: Sequence[tuple[States, Frame]]) -> None:
+        """The batch has at most one frame of each camera."""
+        for name, step in self.steps.items():
+            step.process([(states[name], frame) for states, frame in batch])
+        for states, frame in batch:
+            for name, step in self.steps.items():
+                step.feedback(states[name], frame)
+
+    def snapshots(self, states: States) -> dict[str, bytes]:
+        return {name: step.snapshot(states[name]) for name, step in self.steps.items()}
+
+    def memories(self, states: States, frame: Frame) -> dict[str, bytes]:
+        """Those that the frame has just changed."""
+        changed = ((name, step.memory(states[name], frame)) for name, step in self.steps.items())
+        return {name: memory for name, memory in changed if memory}

@@ -1,0 +1,1 @@
+"""Results: how they are built, and their forms as JSON and as exports."""

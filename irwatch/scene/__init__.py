@@ -1,0 +1,1 @@
+"""Measures a frame as a whole: its pyramid, the camera's motion and its health."""

@@ -1,0 +1,82 @@
+"""Turns marked detections into alerts: one start for a track, and one end when it is gone."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from google.protobuf.json_format import ParseDict
+
+from irwatch.results.json_form import as_json
+from irwatch.site.events import TARGET, ended, raised
+from irwatch.site.presence import update_presence
+from irwatch.v1.alerts_pb2 import Alert, AlertEvent
+from irwatch.v1.state_pb2 import RecentTargets
+from irwatch.v1.types_pb2 import Detection, FrameResult
+
+
+class TargetAlerts:
+    """For any number of cameras.
+
+    From its `snapshot()` and the alerts that last, a new one goes on as this one would.
+    """
+
+    def __init__(self, snapshot: str = "{}", active: Iterable[Alert] = ()) -> None:
+        self._alerts = {each.alert_id: each for each in active if each.kind == TARGET}
+        self._recent = {
+            name: ParseDict(each, RecentTargets()) for name, each in json.loads(snapshot).items()
+        }
+
+    @property
+    def cameras(self) -> list[str]:
+        """Those with a target."""
+        return list(self._recent)
+
+    def snapshot(self) -> str:
+        return json.dumps({name: as_json(each) for name, each in self._recent.items()})
+
+    def update(self, result: FrameResult) -> Iterator[AlertEvent]:
+        if result.camera_id not in self._recent:
+            if not any(each.alert for each in result.detections):
+                return
+            self._recent[result.camera_id] = RecentTargets()
+        recent = self._recent[result.camera_id]
+        gone, now = update_presence(recent, result), recent.time_ns
+        for detection in result.detections:
+            if detection.alert and not (target := recent.targets[detection.track_id]).alert_id:
+                event = raised(_alert(result, detection), now, detection.track_id, now)
+                target.alert_id = event.alert.alert_id
+                self._alerts[target.alert_id] = event.alert
+                yield event
+        yield from self._end(result.camera_id, gone)
+
+    def end_all(self, camera_id: str) -> Iterator[AlertEvent]:
+        """The camera has stopped watching, so its targets are no longer known."""
+        if camera_id in self._recent:
+            yield from self._end(camera_id, sorted(self._recent[camera_id].targets))
+
+    def _end(self, camera_id: str, track_ids: list[str]) -> Iterator[AlertEvent]:
+        targets = self._recent[camera_id].targets
+        for track_id in track_ids:
+            if alert := self._alerts.pop(targets[track_id].alert_id, None):
+                yield ended(alert, targets[track_id].seen_ns)
+            del targets[track_id]
+        if not targets:
+            del self._recent[camera_id]
+
+
+def _alert(result: FrameResult, detection: Detection) -> Alert:
+    summary = f"{detection.label.capitalize()} seen by {result.camera_id}"
+    if detection.zones:
+        summary += f" in {', '.join(detection.zones)}"
+    if detection.HasField("bearing"):
+        bearing = detection.bearing
+        summary += (
+            f", at azimuth {round(bearing.azimuth) % 360}°, elevation {round(bearing.elevation)}°"
+        )
+    return Alert(
+        kind=detection.alert,
+        camera_id=result.camera_id,
+        summary=summary,
+        rule=detection.rule,
+        detection=detection,
+        frame_index=result.frame_index,
+    )

@@ -1,0 +1,145 @@
+"""Checks a camera's pose, zones and rules, whether they come from a file or over the API."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from google.protobuf.json_format import MessageToDict, ParseDict, SerializeToJsonError
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, model_validator
+
+from irwatch import limits
+from irwatch.classes import LABELS
+from irwatch.errors import BadInputError
+from irwatch.util.config import Section, read_yaml, validate
+from irwatch.util.files import require
+from irwatch.v1 import setup_pb2
+
+Share = Annotated[float, Field(ge=0, le=1)]
+FieldOfView = Annotated[float, Field(ge=0.01, lt=180)]
+Rate = Annotated[float, Field(ge=-3600, le=3600)]
+
+
+def _printable(name: str) -> str:
+    if not name.isprintable():
+        raise ValueError("a name has no control characters")
+    return name
+
+
+def _known_label(label: str) -> str:
+    if label not in LABELS:
+        raise ValueError(f"a label is one of {', '.join(LABELS)}")
+    return label
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Name = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_printable)]
+Label = Annotated[str, AfterValidator(_known_label)]
+
+
+class Pose(Section):
+    latitude: float | None = Field(default=None, ge=-90, le=90)
+    longitude: float | None = Field(default=None, ge=-180, le=180)
+    altitude: float | None = None
+    heading: float = Field(default=0, ge=-360, le=360)
+    tilt: float = Field(default=0, ge=-90, le=90)
+    roll: float = Field(default=0, ge=-360, le=360)
+    horizontal_fov: FieldOfView
+    vertical_fov: FieldOfView | None = None
+    pointing_error: float | None = Field(default=None, ge=0, le=180)
+    time: AwareDatetime | None = None
+    heading_rate: Rate | None = None
+    tilt_rate: Rate | None = None
+
+
+class Point(Section):
+    x: float = 0
+    y: float = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_pair(cls, value: Any) -> Any:
+        is_pair = isinstance(value, list) and len(value) == 2
+        return dict(zip("xy", value, strict=True)) if is_pair else value
+
+    @model_validator(mode="after")
+    def _in_the_picture(self) -> Self:
+        if not (0 <= self.x <= 1 and 0 <= self.y <= 1):
+            raise ValueError("a point is in shares of the picture, from 0 to 1, and not in pixels")
+        return self
+
+
+class Zone(Section):
+    name: Name
+    ignore: bool = False
+    points: list[Point] = Field(min_length=3, max_length=limits.MAX_ZONE_POINTS)
+
+    @model_validator(mode="after")
+    def _has_an_inside(self) -> Self:
+        origin, *rest = (complex(point.x, point.y) for point in self.points)
+        far = max((each - origin for each in rest), key=abs)
+        if all(abs(((each - origin) * far.conjugate()).imag) < 1e-9 for each in rest):
+            raise ValueError("its points lie on one line")
+        return self
+
+
+class Rule(Section):
+    name: Name
+    labels: Annotated[list[Label], BeforeValidator(_listed)] = Field(
+        default=[], max_length=len(LABELS)
+    )
+    min_confidence: Share = 0
+    min_score: Share = 0
+    zones: Annotated[list[Name], BeforeValidator(_listed)] = Field(
+        default=[], max_length=limits.MAX_ZONES
+    )
+    seconds: float = Field(default=0, ge=0, le=3600)
+
+
+def _distinct(items: Sequence[Zone | Rule]) -> Sequence[Zone | Rule]:
+    for name, count in Counter(each.name for each in items).items():
+        if count > 1:
+            raise ValueError(f"the name {name!r} is there twice")
+    return items
+
+
+Rules = Annotated[list[Rule], Field(max_length=limits.MAX_ZONES), AfterValidator(_distinct)]
+
+
+class Setup(Section):
+    pose: Pose | None = None
+    zones: Annotated[list[Zone], AfterValidator(_distinct)] = Field(
+        default=[], max_length=limits.MAX_ZONES
+    )
+    rules: Rules = Field(default=[])
+
+    @model_validator(mode="after")
+    def _rules_name_real_zones(self) -> Self:
+        """A misspelt zone would silence its rule."""
+        known = {zone.name for zone in self.zones if not zone.ignore}
+        for rule in self.rules:
+            for name in set(rule.zones) - known:
+                raise ValueError(f"the rule {rule.name!r} names {name!r}, which is no alert zone")
+        return self
+
+    def as_message(self) -> setup_pb2.CameraSetup:
+        values = self.model_dump(mode="json", include=set(Setup.model_fields), exclude_none=True)
+        return ParseDict(values, setup_pb2.CameraSetup())
+
+
+def read_setup(path: Path) -> Setup:
+    setup = validate(Setup, read_yaml(require(path)), path)
+    if not setup.model_fields_set:
+        raise BadInputError(f"{path} has no pose, zones or rules")
+    return setup
+
+
+def check_setup(setup: setup_pb2.CameraSetup) -> None:
+    try:
+        values = MessageToDict(setup, preserving_proto_field_name=True)
+    except (SerializeToJsonError, ValueError):
+        raise BadInputError("the pose's time is not a time") from None
+    validate(Setup, values, "")

@@ -1,0 +1,1 @@
+"""The service's list of cameras, and changes to it."""

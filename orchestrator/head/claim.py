@@ -1,0 +1,46 @@
+"""What the head keeps in the durable Redis about itself."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+
+import redis
+
+from irwatch.errors import IrwatchError
+from irwatch.v1.head_pb2 import HeadAddress
+from irwatch.v1.setup_pb2 import Rule
+from workers.ledger.keys import HEAD
+from workers.ledger.ledger import Ledger
+
+RENEW_SECONDS = 1
+
+
+class Claim(contextlib.AbstractContextManager["Claim"]):
+    """Keeps a second service off this Redis. It is a subscription, so it ends with its process."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        channel = ledger.channel("head")
+        if ledger.redis.pubsub_numsub(channel)[0][1]:
+            raise IrwatchError("another irwatch service is using this Redis")
+        self._ledger, self._renew_due = ledger, 0.0
+        self._subscription = ledger.redis.pubsub()
+        self._subscription.subscribe(channel)
+
+    def __exit__(self, *_: object) -> None:
+        self._subscription.close()
+
+    def publish(self, address: HeadAddress, site_rules: Sequence[Rule]) -> None:
+        """For the front ends, and for the workers."""
+        self._address, self._site_rules = address, site_rules
+        self._ledger.set_site_rules(site_rules)
+        self._ledger.redis.set(HEAD, address.SerializeToString())
+
+    def renew(self) -> None:
+        """Makes good what a restart of Redis has lost."""
+        if time.monotonic() < self._renew_due:
+            return
+        self._renew_due = time.monotonic() + RENEW_SECONDS
+        with contextlib.suppress(redis.RedisError):  # The consumers report it.
+            self._subscription.get_message()  # It subscribes again if it has to reconnect.
+            if self._ledger.redis.get(HEAD) != self._address.SerializeToString():
+                self.publish(self._address, self._site_rules)

@@ -1,0 +1,1 @@
+"""Stored detections and tracks."""

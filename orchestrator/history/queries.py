@@ -1,0 +1,158 @@
+"""Pages of the history."""
+
+import contextlib
+import itertools
+import operator
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+
+from irwatch.errors import NotFoundError
+from irwatch.limits import MAX_PAGE_SIZE
+from irwatch.v1 import service_pb2 as api
+from irwatch.v1.types_pb2 import FrameResult, Track
+from orchestrator.history.search import DETECTIONS, TRACKS, Search
+from orchestrator.history.store import BEARING_COLUMNS
+from orchestrator.storage.paging import INT64, make_token, page_size, parse_token
+
+# Keeps a page of a swarm quick, and under the 4 MiB that gRPC clients accept by default.
+MAX_PAGE_DETECTIONS = 1000
+MAX_PAGE_THUMBNAILS = 200
+DEFAULT_SPANS = 60
+
+
+class Queries:
+    def __init__(self, path: Path) -> None:
+        self._uri = f"{path.as_uri()}?mode=ro"
+
+    def detections(self, request: api.QueryDetectionsRequest) -> api.QueryDetectionsResponse:
+        page, size = api.QueryDetectionsResponse(), page_size(request.page_size)
+        after = _after(request.page_token, DETECTIONS.order)
+        with self._reading() as db:
+            search = Search(db, DETECTIONS, request.filter, request.time_range)
+            rows = search.rows(after, size + 2)
+            page.next_page_token = _fill(page.results, rows, DETECTIONS.order, size)
+        return page
+
+    def tracks(self, request: api.QueryTracksRequest) -> api.QueryTracksResponse:
+        page, size = api.QueryTracksResponse(), page_size(request.page_size)
+        size = min(size, MAX_PAGE_THUMBNAILS) if request.with_thumbnails else size
+        after = _after(request.page_token, TRACKS.order)
+        with self._reading() as db:
+            search = Search(db, TRACKS, request.filter, request.time_range)
+            rows = list(
+                itertools.islice(search.rows(after, size + 1, request.newest_first), size + 1)
+            )
+            for row in rows[:size]:
+                _read_track(page.tracks.add(), row, db if request.with_thumbnails else None)
+        if len(rows) > size:
+            page.next_page_token = make_token(rows[size - 1][name] for name in TRACKS.order)
+        return page
+
+    def track(self, request: api.GetTrackRequest) -> api.GetTrackResponse:
+        order: dict[str, type] = {"frame_index": int}
+        [after] = _after(request.page_token, order) or [-1]
+        with self._reading() as db:
+            row = db.execute(
+                "SELECT * FROM tracks WHERE track_id = ?", [request.track_id]
+            ).fetchone()
+            if row is None:
+                raise NotFoundError(f"no track {request.track_id[:40]!r}")
+            page = api.GetTrackResponse()
+            _read_track(page.track, row, db)
+            rows = db.execute(
+                "SELECT * FROM detections WHERE track_id = ? AND frame_index > ?"
+                " ORDER BY frame_index",
+                [request.track_id, after],
+            )
+            page.next_page_token = _fill(page.path, rows, order, page_size(request.page_size))
+        return page
+
+    def timeline(self, request: api.GetTimelineRequest) -> api.GetTimelineResponse:
+        count, timeline = (
+            min(request.spans or DEFAULT_SPANS, MAX_PAGE_SIZE),
+            api.GetTimelineResponse(),
+        )
+        with self._reading() as db:
+            search = Search(db, TRACKS, request.filter, request.time_range)
+            start, end = search.start, search.end
+            if start == -INT64 or end == INT64:
+                first, last = (next(search.rows([], 1, newest), None) for newest in (False, True))
+                if first is None or last is None:
+                    return timeline
+                start = first["first_ns"] if start == -INT64 else start
+                end = last["first_ns"] + 1 if end == INT64 else end
+            width = max(1, -((start - end) // count))
+            for begin in range(start, end, width):
+                span = timeline.spans.add().time_range
+                span.start.FromNanoseconds(begin)
+                span.end.FromNanoseconds(min(begin + width, end))
+            columns = f"CAST((first_ns - :low) / {width} AS INTEGER), label, count(*)"
+            for number, label, tracks in search.by_kind(columns, start, end - 1, "GROUP BY 1, 2"):
+                timeline.spans[number].tracks[label] = tracks
+        return timeline
+
+    @contextlib.contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        with contextlib.closing(sqlite3.connect(self._uri, uri=True)) as db:
+            db.row_factory = sqlite3.Row
+            db.execute(f"PRAGMA mmap_size = {2**40}")  # As much as this SQLite allows.
+            db.execute("BEGIN")  # So that all its statements see the same rows.
+            yield db
+
+
+def _after(token: str, order: dict[str, type]) -> list[int | str]:
+    return parse_token(token, list(order.values())) if token else []
+
+
+def _fill(
+    results: RepeatedCompositeFieldContainer[FrameResult],
+    rows: Iterable[sqlite3.Row],
+    order: dict[str, type],
+    size: int,
+) -> str:
+    """Adds whole frames, for a page never ends inside one. Returns the next page's token."""
+    count, last = 0, None
+    for _, group in itertools.groupby(rows, operator.itemgetter(*order)):
+        if last and (len(results) == size or count >= MAX_PAGE_DETECTIONS):
+            return make_token(last[name] for name in order)
+        frame = sorted(group, key=operator.itemgetter(0))
+        count, last = count + len(frame), frame[0]
+        _read_frame(results.add(), frame)
+    return ""
+
+
+def _read_frame(result: FrameResult, rows: list[sqlite3.Row]) -> None:
+    """By position, and in place: both are several times faster."""
+    for row in rows:
+        each = result.detections.add()
+        box, velocity = each.box, each.velocity
+        (
+            each.track_id, each.label, each.score, box.x, box.y, box.width, box.height,
+            velocity.x, velocity.y, each.coasting, each.label_confidence,
+        ) = row[6:17]  # fmt: skip
+        if zones := row[19]:
+            each.zones.extend(zones.split("\n"))
+        if alert := row[27]:
+            each.alert, each.rule = alert, row[28]
+        if row[20] is not None:
+            for name, degrees in zip(BEARING_COLUMNS, row[20:], strict=False):
+                setattr(each.bearing, name, degrees)
+    time_ns, result.camera_id, result.frame_index, result.blind = row[2:6]
+    result.width, result.height = row[17:19]
+    result.capture_time.seconds, result.capture_time.nanos = divmod(time_ns, 10**9)
+
+
+def _read_track(track: Track, row: sqlite3.Row, thumbnails: sqlite3.Connection | None) -> None:
+    (
+        track.track_id, track.camera_id, track.label, track.score, first_ns, last_ns,
+        track.first_frame_index, track.last_frame_index, track.detection_count,
+    ) = row[:9]  # fmt: skip
+    first, last = track.first_time, track.last_time
+    first.seconds, first.nanos = divmod(first_ns, 10**9)
+    last.seconds, last.nanos = divmod(last_ns, 10**9)
+    query = "SELECT jpeg FROM thumbnails WHERE track_id = ?"
+    if thumbnails and (found := thumbnails.execute(query, [track.track_id]).fetchone()):
+        track.thumbnail = found[0]

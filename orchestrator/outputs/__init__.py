@@ -1,0 +1,1 @@
+"""Sends alerts to other systems."""

@@ -1,0 +1,1 @@
+"""Starts the service's processes, and keeps them running."""

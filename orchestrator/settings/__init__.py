@@ -1,0 +1,1 @@
+"""The site file, and the folder of credentials."""

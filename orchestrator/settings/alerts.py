@@ -1,0 +1,84 @@
+"""The `alerts` part of the settings. docs/alerts.md describes each key."""
+
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, SecretStr, model_validator
+
+from irwatch.results.json_form import as_json
+from irwatch.site.rules import DEFAULT_RULES
+from irwatch.site.setup import Rule, Rules, Setup
+from irwatch.util.config import Section
+from irwatch.util.files import read_password
+from irwatch.v1 import setup_pb2
+from orchestrator.settings.credentials import MIN_SECRET_LENGTH
+
+MAX_RECEIVERS = 16
+
+
+class Receiver(Section):
+    url: SecretStr  # Its path may be a secret.
+    ca_file: Path | None = None
+
+    @property
+    def name(self) -> str:
+        """For people and logs."""
+        address = urlsplit(self.url.get_secret_value())
+        return f"{address.scheme}://{address.netloc}"
+
+    def _check_url(self, *schemes: str) -> None:
+        url = self.url.get_secret_value()
+        if "@" in url.partition("//")[2].partition("/")[0]:
+            raise ValueError("its URL takes no login")
+        try:
+            address = urlsplit(url)
+            is_sound = address.scheme in schemes and address.hostname and address.port != 0
+        except ValueError:  # Its text would show a part of the URL.
+            is_sound = False
+        if not (is_sound and url.isascii() and url.isprintable()) or " " in url:
+            raise ValueError(f"its URL is {' or '.join(schemes)}://HOST[:PORT], in ASCII")
+
+
+class Webhook(Receiver):
+    secret: SecretStr = SecretStr("")
+    secret_file: Path | None = None
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        self._check_url("http", "https")
+        if not self.secret_file and len(self.secret) < MIN_SECRET_LENGTH:
+            raise ValueError(
+                f"give a secret of {MIN_SECRET_LENGTH} characters or more, or a secret_file"
+            )
+        return self
+
+    def read_secret(self) -> str:
+        return read_password(self.secret_file) or self.secret.get_secret_value()
+
+
+class Broker(Receiver):
+    topic: str = Field(default="irwatch/alerts", pattern=r"^[^#+$\x00-\x1f][^#+\x00-\x1f]{0,200}$")
+    username: str = ""
+    password: SecretStr = SecretStr("")
+    password_file: Path | None = None
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        self._check_url("mqtt", "mqtts")
+        return self
+
+    def read_password(self) -> str:
+        return read_password(self.password_file) or self.password.get_secret_value()
+
+
+class AlertSettings(Section):
+    rules: Rules = Field(default=[Rule(**as_json(each)) for each in DEFAULT_RULES])
+    camera_seconds: float = Field(default=5, ge=0, le=86_400)
+    webhooks: tuple[Webhook, ...] = Field(default=(), max_length=MAX_RECEIVERS)
+    mqtt: tuple[Broker, ...] = Field(default=(), max_length=MAX_RECEIVERS)
+
+    @property
+    def rule_messages(self) -> list[setup_pb2.Rule]:
+        # Not validated as a setup, for these may name any camera's zones.
+        return list(Setup.model_construct(rules=self.rules).as_message().rules)

@@ -1,0 +1,107 @@
+"""One service, with a plain and a secured front end, and Chromium."""
+
+import contextlib
+import re
+import shutil
+import ssl
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from irwatch.v1.setup_pb2 import CameraSetup, Pose
+from orchestrator.settings.credentials import make_credentials
+from tests.support.checks import await_finished
+from tests.support.console import NORTH, fetch
+from tests.support.service import Command, Service
+from tests.support.tools import wait_for
+from workers.children import free_port, socket_url
+
+SCENE = "sim:1?width=320&height=256&fps=10"
+
+OFFLINE_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("console")
+    (folder / "site.yaml").write_text("http_hosts: [watch.example]\n")
+    with Service(folder, "--config", folder / "site.yaml", "--http-port", 0) as service:
+        service.http_port = logged_port(service)
+        service.redis_url = socket_url((folder / "data/run").readlink(), "durable")
+        setup = CameraSetup(pose=Pose(heading=90, tilt=20, horizontal_fov=20))
+        service.client.add_camera(NORTH, SCENE, realtime=True, setup=setup)
+        service.client.add_camera("clip", f"{SCENE}&frames=30")
+        await_finished(service, "clip")
+        yield service
+    assert "Traceback" not in service.log.read_text()
+
+
+@pytest.fixture(scope="module")
+def secured(service):
+    folder = service.folder / "credentials"
+    make_credentials(folder, ["tower.example"])
+    port = free_port("127.0.0.1")
+    options = ("--credentials", folder, "--port", free_port("127.0.0.1"), "--http-port", port)
+    log = service.folder / "secured.log"
+    with Command(log, "frontend", "--redis-url", service.redis_url, *options) as front:
+        front.http_port = port
+        front.tls = ssl.create_default_context(cafile=folder / "ca.pem")
+        front.read, front.admin = (
+            (folder / f"{role}.token").read_text().strip() for role in ("read", "admin")
+        )
+        wait_for(lambda: answers(front))
+        yield front
+    assert not re.search(f"{front.read}|{front.admin}|Traceback", log.read_text())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=OFFLINE_FLAGS
+        )
+
+
+@pytest.fixture
+def visit(browser, service):
+    """Opens a page. A script's error, a breach of the CSP or an outside request fails the test."""
+    faults = []
+    with contextlib.ExitStack() as stack:
+
+        def visit(path="", front=service, **options):
+            root = f"{'http' if front is service else 'https'}://127.0.0.1:{front.http_port}/"
+            # Without a GPU, animation and pixels are what a page costs.
+            options = {
+                "reduced_motion": "reduce",
+                "viewport": {"width": 900, "height": 600},
+            } | options
+            context = stack.enter_context(browser.new_context(ignore_https_errors=True, **options))
+            page = context.new_page()
+            page.on("pageerror", lambda error: faults.append(error.stack))
+            page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+            page.on("request", lambda sent: sent.url.startswith(root) or faults.append(sent.url))
+            page.goto(f"{root}#/{path}")
+            return page
+
+        yield visit
+    assert not faults
+
+
+def logged_port(command):
+    line = r"console is at https?://127.0.0.1:(\d+)/"
+    return int(wait_for(lambda: re.search(line, command.log.read_text()))[1])
+
+
+def answers(front):
+    with contextlib.suppress(ConnectionError):
+        return fetch(front, "/readyz").status == 200

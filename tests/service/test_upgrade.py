@@ -1,0 +1,57 @@
+"""A data folder as 0.2.0 left it, with what that version answered about it."""
+
+import json
+import zipfile
+
+from irwatch.client import Filter
+from irwatch.results.json_form import as_json
+from irwatch.v1.state_pb2 import HealthState, MotionState, RepeatState
+from tests.support.checks import await_progress
+from tests.support.service import Service
+from tests.support.tools import ROOT
+from workers.children import socket_url
+from workers.ledger.ledger import Ledger
+
+
+def as_released(value):
+    """Without the field that is new since, which is empty in all that was stored."""
+    if isinstance(value, list):
+        return list(map(as_released, value))
+    if isinstance(value, dict):
+        return {k: as_released(each) for k, each in value.items() if (k, each) != ("alert", "")}
+    return value
+
+
+def test_it_opens_whole_and_a_live_track_and_its_alert_go_on(tmp_path):
+    zipfile.ZipFile(ROOT / "tests/released/data-0.2.0.zip").extractall(tmp_path)
+    expected = json.loads((tmp_path / "answers.json").read_text())
+    (tmp_path / "site.yaml").write_text("retention: {days: 100000}")
+    options = ("--config", tmp_path / "site.yaml", "--cpus")
+    with Service(tmp_path, *options, 0) as service:
+        client = service.client
+        answers = {
+            "detections": client.detections(),
+            "tracks": client.tracks(with_thumbnails=True),
+            "alerts": client.alerts(),
+            "cameras": client.cameras(),
+        }
+        assert {k: as_released(list(map(as_json, v))) for k, v in answers.items()} == expected
+        ledger = Ledger(socket_url((tmp_path / "data/run").readlink(), "durable"))
+        snapshots = ledger.fence(ledger.find("north")).checkpoint.snapshots
+        assert RepeatState.FromString(snapshots["repeats"]).pictures == 14
+        assert HealthState.FromString(snapshots["health"]).detail > 0
+        assert MotionState.FromString(snapshots["motion"]).ByteSize() > 0
+
+    with Service(tmp_path, *options, 1) as service:
+        client = service.client
+        await_progress(service, "north")
+        [track] = client.tracks(Filter(camera_ids=["north"]))
+        [alert] = client.alerts(["north"])
+        assert (alert.alert_id, alert.HasField("end_time")) == (
+            expected["alerts"][0]["alert_id"],
+            False,
+        )
+        assert alert.detection.track_id == track.track_id
+        assert list(client.path(track.track_id))[-1].detections[0].alert == "target"
+        client.remove_camera("north")
+        assert not list(client.alerts(active=True))

@@ -1,0 +1,1 @@
+"""The harness of the tests. The benchmarks use it too."""

@@ -1,0 +1,18 @@
+"""Simulated scenes as labelled clips."""
+
+from collections.abc import Iterable, Sequence
+
+from irwatch.datasets.labels import Label
+from irwatch.simulation.scene import Scene
+from irwatch.sources.timeline import Picture, timed
+from irwatch.types import SECOND
+
+
+def simulated_clip(
+    scene: Scene, numbers: Sequence[int]
+) -> tuple[dict[int, list[Label]], Iterable[Picture]]:
+    labels = {
+        index: [Label(tuple(box), identity=n) for n, box in enumerate(scene.truth(number).tolist())]
+        for index, number in enumerate(numbers)
+    }
+    return labels, timed((round(n / scene.settings.fps * SECOND), scene.render(n)) for n in numbers)

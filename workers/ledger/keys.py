@@ -1,0 +1,22 @@
+"""The durable Redis's keys. A camera's use a random token, never its ID."""
+
+FORMAT = "irwatch:format"
+CAMERAS = "irwatch:cameras"
+RESULTS = "irwatch:results"
+LAST_RESULT = "irwatch:results:last"
+POOLS = "irwatch:pools"
+STATUS = "irwatch:status"
+HEAD = "irwatch:head"
+SITE_RULES = "irwatch:rules"
+
+
+def camera_hash(key: str) -> str:
+    return f"irwatch:camera:{key}"
+
+
+def lease_key(session: str) -> str:
+    return f"irwatch:lease:{session}"
+
+
+def pusher_key(key: str) -> str:
+    return f"irwatch:pusher:{key}"

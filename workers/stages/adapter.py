@@ -1,0 +1,174 @@
+"""Runs any stage's share of the pipeline's steps in an actor."""
+
+import hashlib
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from irwatch.pipeline.chain import STEPS, Chain, States
+from irwatch.pipeline.frame import Frame
+from irwatch.pipeline.step import CameraSettings, Saved
+from irwatch.v1.streams_pb2 import Lease
+from workers.ledger.commit import Committed
+from workers.stages.committer import Committer
+from workers.stages.loop import Stage, Work, WorkerConfig
+from workers.stages.table import DECODE, stage_after, steps_in
+from workers.transport.connection import Command, RawConnection, connect
+from workers.transport.state_cache import StateCache
+from workers.transport.streams import message_for, send_commands
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class CameraSteps:
+    settings: CameraSettings
+    caches: dict[str, StateCache]
+    saved: dict[str, Saved]  # Until the states are restored.
+    committed: Mapping[str, bytes]  # The snapshots after the last frame known to be committed.
+    # Restored with the first frame, so that a missing calibration fails only its own camera.
+    states: States = field(default_factory=dict)
+    revision: int = 0  # Of the setup. The commit tells when there is a newer one.
+
+
+Batch = list[Work[CameraSteps]]
+
+
+class StepAdapter(Stage[CameraSteps]):
+    def __init__(self, config: WorkerConfig) -> None:
+        self._name, self._next = config.stage, stage_after(config.stage)
+        self._settings = config.pipeline
+        self._connection = RawConnection(connect(config.frames_url))
+        self._chain = Chain.load(steps_in(config.stage, STEPS), config.pipeline)
+        steps = self._chain.steps
+        self._setup_chain = Chain({name: step for name, step in steps.items() if step.reads_setup})
+        if self._next and self._setup_chain.steps:
+            raise ValueError("a step that reads the setup must run in the last stage")
+        self.device = next((s.device for s in steps.values() if s.device != "cpu"), "cpu")
+        self.subtracts_bias = any(step.subtracts_bias for step in steps.values())
+        self.batch_size = max(step.batch_size for step in steps.values())
+        for step in steps.values():
+            step.warm_up()
+        if not self._next:
+            self._committer = Committer(config.durable_url)
+            self.latencies = self._committer.latencies
+
+    def open(self, lease: Lease) -> CameraSteps:
+        spec, snapshots = lease.spec, lease.checkpoint.snapshots
+        # The service may restart with other methods, which must not read these ones' memories.
+        methods = repr((self._settings.model, spec.calibration or self._settings.nuc))
+        digest = hashlib.sha256(methods.encode()).hexdigest()[:16]
+        caches = {
+            name: StateCache(lease, f"{name}:{digest}", step.memories)
+            for name, step in self._chain.steps.items()
+            if step.memories
+        }
+        memories = {name: cache.load(self._connection) for name, cache in caches.items()}
+        saved = {n: Saved(snapshots.get(n, b""), memories.get(n, ())) for n in self._chain.steps}
+        settings = CameraSettings(spec.camera_id, spec.calibration, lease.detector_subtracts_bias)
+        return CameraSteps(settings, caches, saved, snapshots)
+
+    def close(self, lease: Lease, state: CameraSteps) -> None:
+        if self.latencies:
+            self.latencies.forget(lease.spec.camera_id)
+
+    def handle(self, batch: Batch) -> list[Command]:
+        commands = self._run(self._chain, batch)
+        if self._next:
+            onward = [(work.lease.inboxes[self._next], work.message) for work in batch]
+            return commands + send_commands(onward)
+        return commands + self._commit(batch)
+
+    def _run(self, chain: Chain, batch: Batch) -> list[Command]:
+        """Returns the commands that save the steps' memories."""
+        commands = []
+        for works in _groups([w for w in batch if w.message.HasField("frame")], self.batch_size):
+            sound = [work for work in works if not work.message.frame.failure]
+            try:
+                commands += self._process(chain, sound)
+            except Exception as error:
+                if any(step.errors_are_fatal for step in chain.steps.values()):
+                    raise
+                for work in sound:
+                    self._mark_failed(work, error)
+            for _, camera, message, _ in works:
+                message.frame.checkpoint.snapshots.update(
+                    chain.snapshots(camera.states)
+                    if camera.states
+                    else {name: each.snapshot for name, each in camera.saved.items()}
+                )
+        return commands
+
+    def _process(self, chain: Chain, works: Batch) -> list[Command]:
+        for _, camera, _, _ in works:
+            if not camera.states:
+                camera.states, camera.saved = self._chain.restore(camera.settings, camera.saved), {}
+        frames = [work.frame() for work in works]
+        chain.process([(w.state.states, frame) for w, frame in zip(works, frames, strict=True)])
+        commands = []
+        for (_, camera, message, _), frame in zip(works, frames, strict=True):
+            sent = message.frame
+            sent.is_corrected = _share_corrected(frame)
+            for name, memory in chain.memories(camera.states, frame).items():
+                commands += camera.caches[name].saving(
+                    sent.info.index, memory, sent.committed_until
+                )
+        return commands
+
+    def _mark_failed(self, work: Work[CameraSteps], error: Exception) -> None:
+        """One bad frame must not stop the worker's other cameras: it goes on, to be counted."""
+        frame, camera_id = work.message.frame, work.lease.spec.camera_id
+        frame.failure = f"{self._name} failed: {' '.join(str(error).split())[:200]}"
+        details = (camera_id, frame.info.index, frame.failure)
+        log.warning("camera %r, frame %d: %s", *details, extra={"camera_id": camera_id})
+
+    def _commit(self, batch: Batch) -> list[Command]:
+        """Returns the commands that tell each decoder how far its frames are committed."""
+        newest: dict[CameraSteps, Work[CameraSteps]] = {}
+        while batch:
+            replies = self._committer.commit([(work, work.state.revision) for work in batch])
+            for work, reply in zip(batch, replies, strict=True):
+                if reply == Committed.YES and work.message.HasField("frame"):
+                    work.state.committed = work.message.frame.checkpoint.snapshots
+                    newest[work.state] = work
+            batch = [
+                w for w, reply in zip(batch, replies, strict=True) if reply == Committed.OUTDATED
+            ]
+            for camera, key in {work.state: work.lease.key for work in batch}.items():
+                self._renew_setup(camera, key)
+            self._run(self._setup_chain, batch)
+        return send_commands(
+            (lease.inboxes[DECODE], message_for(lease, committed=message.frame.info.index + 1))
+            for lease, _, message, _ in newest.values()
+        )
+
+    def _renew_setup(self, camera: CameraSteps, key: str) -> None:
+        """Takes the steps that read the setup back to the last commit, with the newest setup."""
+        camera.revision, setup, site_rules = self._committer.setup(key)
+        camera.settings = replace(camera.settings, setup=setup, site_rules=site_rules)
+        if camera.states:
+            saved = {name: Saved(snapshot) for name, snapshot in camera.committed.items()}
+            camera.states |= self._setup_chain.restore(camera.settings, saved)
+
+
+def _groups(works: Batch, size: int) -> Iterator[Batch]:
+    """Each has at most `size` frames and one of any camera, whose frames stay in order."""
+    if size == 1:  # In a row, a camera's frames find its state in the processor's cache.
+        yield from ([work] for work in works)
+        return
+    turns, counts = defaultdict(list), Counter[CameraSteps]()
+    for work in works:
+        turns[counts[work.state]].append(work)
+        counts[work.state] += 1
+    for turn in turns.values():
+        yield from (turn[start : start + size] for start in range(0, len(turn), size))
+
+
+def _share_corrected(frame: Frame) -> bool:
+    """Puts the corrected pixels where the next stage finds them, if they are not the raw ones."""
+    if frame.corrected is frame.raw:
+        return False
+    if frame.buffer is not None and frame.corrected is not frame.buffer:
+        frame.buffer[:] = frame.corrected
+    return True

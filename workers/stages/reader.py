@@ -1,0 +1,130 @@
+"""Reads one camera's source, in a thread of its own so that a slow one holds up no other."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import redis
+
+from irwatch.errors import IrwatchError
+from irwatch.sources.address import is_live
+from irwatch.sources.packets import Source
+from irwatch.sources.profiles import apply_profile
+from irwatch.sources.pushed import PushedFeed
+from irwatch.sources.source import confine_source, open_source
+from irwatch.types import SECOND, Pixels
+from irwatch.v1.frame_pb2 import FrameInfo
+from irwatch.v1.service_pb2 import PushRequest
+from irwatch.v1.state_pb2 import Position, SourceState
+from irwatch.v1.streams_pb2 import FrameInFlight, SourceEnd
+from workers.stages.loop import WorkerConfig
+from workers.stages.table import DECODE
+from workers.stages.window import ClosedError, SendWindow
+from workers.transport.connection import RawConnection
+from workers.transport.streams import StreamReader, feed_stream
+
+log = logging.getLogger(__name__)
+
+
+class SourceReader:
+    """Fills the window from its lease's checkpoint on, until the source ends or it is closed."""
+
+    def __init__(self, window: SendWindow, frames_redis: Any, config: WorkerConfig) -> None:
+        self.window, self.lost_redis = window, False
+        self._lease, self._spec = window.lease, window.lease.spec
+        self._redis, self._config = frames_redis, config
+        self._time_ns = 0  # Of the last frame.
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def _run(self) -> None:
+        try:
+            self.window.put_end(SourceEnd(failure=self._send_frames()))
+        except ClosedError:
+            pass
+        except redis.RedisError as error:
+            log.warning(
+                "camera %r lost the frame Redis: %s", self._spec.camera_id, str(error)[-200:]
+            )
+            self.lost_redis = True
+
+    def _send_frames(self) -> str:
+        """Returns why the source failed, or nothing if it ended well."""
+        try:
+            for frame, pixels in self._frames():
+                shown = (
+                    None if pixels is None else apply_profile(pixels, self._spec.options.profile)
+                )
+                self.window.put(frame, shown)
+        except (ClosedError, redis.RedisError):
+            raise
+        except (IrwatchError, OSError) as error:
+            return str(error)
+        except Exception as error:
+            log.exception("camera %r failed", self._spec.camera_id)
+            return f"decode failed: {error!r}"
+        return ""
+
+    def _frames(self) -> Iterator[tuple[FrameInFlight, Pixels | None]]:
+        """Numbered, timed and, if need be, paced."""
+        spec, first = self._spec, self._lease.next_index
+        snapshot = self._lease.checkpoint.snapshots.get(DECODE)
+        state = (
+            SourceState.FromString(snapshot) if snapshot else SourceState(start_ns=spec.start_ns)
+        )
+        after = state.position if snapshot else None
+        live = is_live(spec.source)
+        paced = spec.realtime and bool(spec.source) and not live
+        start_ns, time_ns = state.start_ns, state.start_ns + state.position.elapsed_ns
+        to_steady_ns = 0
+        for index, (position, pixels) in enumerate(self._pictures(after), first):
+            if position.number == 0 and index > spec.first_index:  # A new pass of a loop.
+                start_ns = time_ns + round(SECOND / spec.frame_rate)
+            if paced and index == first:
+                # Play on from now. Waits use the steady clock, which nobody sets.
+                start_ns = time.time_ns() - position.elapsed_ns
+                to_steady_ns = time.monotonic_ns() - time.time_ns()
+            if live and index == first:  # Its timestamps are on our clock.
+                start_ns = max(start_ns if after else 0, position.stamp_ns - position.elapsed_ns)
+            self._time_ns = time_ns = start_ns + position.elapsed_ns
+            due_ns = time_ns + to_steady_ns
+            if paced and self.window.closed.wait((due_ns - time.monotonic_ns()) / SECOND):
+                raise ClosedError
+            info = FrameInfo(index=index, number=index - spec.first_index, time_ns=time_ns)
+            frame = FrameInFlight(info=info, stamps_ns=[time.monotonic_ns()])
+            reached = SourceState(position=position, start_ns=start_ns)
+            frame.checkpoint.snapshots[DECODE] = reached.SerializeToString()
+            yield frame, pixels
+
+    def _pictures(self, after: Position | None) -> Iterator[tuple[Position, Pixels | None]]:
+        while True:
+            with self._open() as source:
+                yield from source.read(after, self._is_behind)
+            if not self._spec.loop:
+                return
+            after = None
+
+    def _is_behind(self) -> bool:
+        """Only a live source sheds load before decoding. Pushed packets mark no key frames."""
+        may_skip = self._spec.realtime and bool(self._spec.source)
+        return may_skip and self.window.is_behind(time.time_ns() - self._time_ns)
+
+    def _open(self) -> Source:
+        spec, config = self._spec, self._config
+        if not spec.source:
+            return PushedFeed(self._pushed_requests(), spec.video, spec.frame_rate, config.nvdec)
+        return open_source(
+            confine_source(spec.source, config.media_dir), spec.options, config.nvdec
+        )
+
+    def _pushed_requests(self) -> Iterator[PushRequest]:
+        with contextlib.closing(RawConnection(self._redis)) as connection:
+            reader = StreamReader(connection, feed_stream(self._lease), batch_size=4)
+            while not self.window.closed.is_set():
+                for request in map(PushRequest.FromString, reader.exchange()):
+                    if request.HasField("end"):
+                        return
+                    yield request
+        raise ClosedError

@@ -1,0 +1,1 @@
+"""How frames and state pass between one node's workers."""
