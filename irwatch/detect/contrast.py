@@ -51,7 +51,7 @@ def clutter_level(detail: NDArray[np.int16]) -> float:
     rank = len(sample) * CLUTTER_PERCENTILE // 100
     sample.partition(rank)
     sample[rank:] = sample[rank]
-    return max(1.0, int(sample.sum()) / len(sample))
+    return max(1.0, cv2.sumElems(sample)[0] / len(sample))
 
 
 def _compand(relative: Floats) -> NDArray[np.uint8]:

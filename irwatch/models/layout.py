@@ -62,14 +62,3 @@ def put_earlier(then: Grey, earlier: Grey | None, shift: tuple[int, int]) -> Non
 
 def _overlap(shift: int, length: int) -> slice:
     return slice(max(0, shift), length + min(0, shift))
-
-
-def to_cells(pair: Grey) -> Grey:
-    """The proposer's input, with channels in the order (picture, line, pixel)."""
-    rows, columns = pair.shape[1] // STRIDE, pair.shape[2] // STRIDE
-    # A block's line is four bytes; moving it as one word is several times faster.
-    lines = pair.view(np.uint32).reshape(2, rows, STRIDE, columns)
-    cells = np.empty((rows, columns, 2 * STRIDE), np.uint32)
-    for channel in range(2 * STRIDE):
-        cells[:, :, channel] = lines[channel // STRIDE, :, channel % STRIDE]
-    return cells.view(np.uint8)

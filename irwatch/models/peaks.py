@@ -72,6 +72,8 @@ def suppress(centres: Any, sizes: Any, valid: Any, passes: int | None = None) ->
         & (abs(y[:, None] - y[..., None]) <= reach[..., 1:])
         & (ranks[..., None] < ranks[:, None])
     )
+    if not passes and not covers.any():
+        return valid
     kept = valid
     for _ in range(passes or valid.shape[1]):
         before, kept = kept, valid & ~(covers & kept[..., None]).any(1)

@@ -1,5 +1,7 @@
 """A bias field as a sum of products of Legendre polynomials. Needs only numpy."""
 
+import functools
+
 import numpy as np
 from numpy.polynomial.legendre import legvander
 from numpy.typing import NDArray
@@ -27,7 +29,7 @@ def bias_weights(coefficients: Doubles | Floats, level: float = 0) -> Floats:
 
 
 def bias_field(weights: Floats, width: int, height: int) -> Floats:
-    return polynomials(height) @ weights @ polynomials(width).T
+    return _unshifted(height) @ weights @ _unshifted(width).T
 
 
 def polynomials(length: int, shift: float = 0) -> Floats:
@@ -36,6 +38,9 @@ def polynomials(length: int, shift: float = 0) -> Floats:
     return np.asarray(
         legvander(positions, MAX_DEGREE) * np.sqrt(2 * np.arange(ORDERS) + 1), np.float32
     )
+
+
+_unshifted = functools.lru_cache(32)(polynomials)
 
 
 def basis(degree: int, width: int, height: int, shift: tuple[float, float] = (0, 0)) -> Floats:

@@ -16,6 +16,15 @@ States = dict[str, Any]  # One camera's, by step.
 class Chain:
     def __init__(self, steps: Mapping[str, Step[Any]]) -> None:
         self.steps = steps
+        # Most steps leave these out, and the calls would be paid for each frame.
+        self._feedback, self._snapshot, self._memory = (
+            [
+                (n, step)
+                for n, step in steps.items()
+                if getattr(type(step), m) is not getattr(Step, m)
+            ]
+            for m in ("feedback", "snapshot", "memory")
+        )
 
     @classmethod
     def load(cls, names: Iterable[str], settings: PipelineSettings) -> "Chain":
@@ -34,13 +43,13 @@ class Chain:
         for name, step in self.steps.items():
             step.process([(states[name], frame) for states, frame in batch])
         for states, frame in batch:
-            for name, step in self.steps.items():
+            for name, step in self._feedback:
                 step.feedback(states[name], frame)
 
     def snapshots(self, states: States) -> dict[str, bytes]:
-        return {name: step.snapshot(states[name]) for name, step in self.steps.items()}
+        return {name: step.snapshot(states[name]) for name, step in self._snapshot}
 
     def memories(self, states: States, frame: Frame) -> dict[str, bytes]:
         """Those that the frame has just changed."""
-        changed = ((name, step.memory(states[name], frame)) for name, step in self.steps.items())
+        changed = ((name, step.memory(states[name], frame)) for name, step in self._memory)
         return {name: memory for name, memory in changed if memory}

@@ -167,6 +167,11 @@ class Tracker:
         """The likeliest one-to-one pairing."""
         if not tracks or not measurements:
             return []
+        if len(tracks) == len(measurements) == 1:  # The commonest case needs no arrays.
+            [track], [one] = tracks, measurements
+            squared = (one.x - track.x) ** 2 + (one.y - track.y) ** 2
+            is_near = squared <= max(self._reach(track), jump) ** 2
+            return [(track, 0)] if is_near and one.score >= min_score else []
         seen = np.array([measurement[:5] for measurement in measurements])
         expected = np.array(
             [(t.x, t.y, t.width + t.height, t.innovation_variance, self._reach(t)) for t in tracks]

@@ -15,11 +15,11 @@ from nncf.quantization.range_estimator import RangeEstimatorParametersSet
 from numpy.typing import NDArray
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.openvino_engine import CHECKSUM_KEY
+from irwatch.detect.openvino_engine import CHECKSUM_KEY, to_cells
 from irwatch.detect.verify import close_ups
 from irwatch.errors import BadInputError
 from irwatch.models.default import ProposeAndVerify
-from irwatch.models.layout import STRIDE, pair_up, to_cells
+from irwatch.models.layout import STRIDE, pair_up
 from irwatch.models.peaks import boxes_at, local_peaks
 from irwatch.models.store import checksum, export_of
 from irwatch.models.weights import load_model

@@ -13,11 +13,11 @@ from irwatch.detect import device_steps
 from irwatch.detect.detector import open_detector
 from irwatch.detect.device_pass import DevicePass
 from irwatch.detect.interface import DetectorInput
-from irwatch.detect.openvino_engine import CHECKSUM_KEY
+from irwatch.detect.openvino_engine import CHECKSUM_KEY, to_cells
 from irwatch.detect.verify import close_ups
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.evaluation.matching import centres_inside
-from irwatch.models.layout import BORDER, pair_up, to_cells
+from irwatch.models.layout import BORDER, pair_up
 from irwatch.models.store import checksum, export_of, find_weights
 from irwatch.models.weights import load_model
 from irwatch.nuc.field import ORDERS

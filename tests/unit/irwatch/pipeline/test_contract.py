@@ -30,9 +30,10 @@ def run(chain, frames, restart_at=(), keep_memories=True):
         if frame.info.number in restart_at:
             saved = {
                 name: Saved(
-                    snapshot, memories[name][-chain.steps[name].memories :] if keep_memories else ()
+                    chain.snapshots(states).get(name, b""),
+                    memories[name][-step.memories :] if keep_memories else (),
                 )
-                for name, snapshot in chain.snapshots(states).items()
+                for name, step in chain.steps.items()
             }
             states = chain.restore(CameraSettings(), saved)
         chain.process([(states, frame)])
