@@ -49,6 +49,7 @@ benchmark: setup .venv-peer/installed
 	$(BIN)/python -m benchmarks.throughput
 
 accuracy: setup .venv-peer/installed
+	$(BIN)/python -m benchmarks.alerts $(DATA)
 	$(BIN)/python -m benchmarks.accuracy $(DATA)
 
 ablations: setup

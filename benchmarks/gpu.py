@@ -10,6 +10,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -22,6 +23,7 @@ from irwatch.models.default import ProposeAndVerify
 from irwatch.models.store import find_weights
 from irwatch.models.weights import load_model, torch_device
 from irwatch.nuc.field import bias_field, bias_weights
+from irwatch.types import MID_GREY
 from tests.support.agreement import SURE, disagreement
 
 MAX_BOX_ERROR, MAX_SCORE_ERROR = 0.5, 0.05
@@ -36,15 +38,14 @@ def make_view(seed: int, width: int = 640, height: int = 512, deep: bool = False
     for x, y in rng.uniform(0.1, 0.9, (2, 2)) * (width, height):
         picture += 80 * np.exp(-((columns - x) ** 2) / 18 - (rows - y) ** 2 / 6)
     if deep:
-        return DetectorInput((picture * 4 + 40_000).astype(np.uint16), keep=True, bias=bias * 4)
-    return DetectorInput(picture.clip(0, 255).astype(np.uint8), keep=True, bias=bias)
+        return DetectorInput((picture * 4 + 40_000).astype(np.uint16), bias=bias * 4)
+    return DetectorInput(picture.clip(0, 255).astype(np.uint8), bias=bias)
 
 
-def as_video(detector: TorchDetector, stills: list[DetectorInput]) -> list[DetectorInput]:
-    """The views with an earlier picture each, and one in eight kept, as a camera's frames are."""
+def as_video(stills: list[DetectorInput]) -> list[DetectorInput]:
+    """Each with an empty background, as a camera's frames have."""
     return [
-        DetectorInput(view.pixels, seen.picture, (9, -4), number % 8 == 0, view.bias)
-        for number, (view, seen) in enumerate(zip(stills, detector.detect(stills, 1), strict=True))
+        replace(view, background=np.full(view.pixels.shape, MID_GREY, np.uint8)) for view in stills
     ]
 
 
@@ -63,11 +64,11 @@ def frame_rate(run: Callable[[], object], frames: int) -> dict[str, int]:
 @torch.no_grad()
 def eager(step: DevicePass, views: list[DetectorInput]) -> object:
     """The same tensor code, launched kernel by kernel, from ordinary memory."""
-    pixels, biases, shifts = (
+    inputs = (
         torch.from_numpy(np.array([getattr(view, name) for view in views])).cuda()
-        for name in ("pixels", "bias", "shift")
+        for name in ("pixels", "bias", "background")
     )
-    return step(pixels, biases, torch.stack([view.earlier for view in views]), shifts)[0].cpu()
+    return step(*inputs).cpu()
 
 
 def main(model: str = defaults.MODEL) -> None:
@@ -81,14 +82,11 @@ def main(model: str = defaults.MODEL) -> None:
     kinds = [(640, 512, False), (640, 512, True), (333, 201, False)]
     stills = [make_view(seed, *kinds[seed % 3]) for seed in range(12)]
     box, score, count = disagreement(
-        *(
-            [output.detections for output in each.detect(stills + as_video(each, stills), SURE / 2)]
-            for each in (gpu, cpu)
-        )
+        *(each.detect(stills + as_video(stills), SURE / 2) for each in (gpu, cpu))
     )
     print(json.dumps({"device": gpu.device, "compared": count, "box": box, "score": score}))
 
-    views = as_video(gpu, [make_view(seed) for seed in range(64)]) * 4
+    views = as_video([make_view(seed) for seed in range(64)]) * 4
     step = DevicePass(load(device), (512, 640), CANDIDATES[0])
     for size in (1, 64, 256):
         batch = views[:size]

@@ -12,3 +12,5 @@ DRONE = CLASSES.index("drone")
 UNKNOWN = "unknown"
 # What a detection's `label` can be.
 LABELS = (*CLASSES, UNKNOWN)
+# Whatever does not fly. It is never reported.
+CLUTTER = "clutter"

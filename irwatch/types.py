@@ -11,6 +11,9 @@ from irwatch.classes import CLASSES, DRONE
 # One grey picture, (height, width).
 Pixels = NDArray[np.uint8] | NDArray[np.uint16]
 Floats = NDArray[np.float32]
+# A contrast picture, and its values for "the same as its surroundings" and "outside the picture".
+Grey = NDArray[np.uint8]
+MID_GREY, NO_DATA = 128, 0
 
 # How far the scene has slid across the picture since the camera's first frame: (x, y) in pixels.
 Offset = tuple[float, float]

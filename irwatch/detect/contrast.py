@@ -19,10 +19,8 @@ from irwatch.models.layout import (
     FULL_SCALE,
     HALVINGS,
     LEVELS_PER_OCTAVE,
-    MID_GREY,
-    NO_DATA,
 )
-from irwatch.types import Floats, Pixels
+from irwatch.types import MID_GREY, NO_DATA, Floats, Pixels
 
 
 def local_contrast(pixels: Pixels, out: NDArray[np.uint8] | None = None) -> NDArray[np.uint8]:

@@ -14,6 +14,7 @@ from irwatch.models import layout
 from irwatch.models.default import ProposeAndVerify
 from irwatch.models.peaks import logit, suppress
 from irwatch.nuc.field import polynomials
+from irwatch.types import NO_DATA
 
 # The last column of a candidate's row: 1 if it counts, 0 if not, and -1 throughout a frame that
 # has more candidates than fit.
@@ -31,16 +32,13 @@ class DevicePass:
         device = model.device
         self._down, self._across = (torch.tensor(polynomials(n), device=device) for n in shape)
         self._bounds = torch.tensor([width, height], device=device).float()
-        self._rows, self._columns = (torch.arange(n, device=device) for n in shape)
         taps = torch.arange(layout.BLUR_TAPS, device=device) - layout.BLUR_TAPS // 2
         bell = torch.softmax(-((taps / layout.BLUR_SIGMA) ** 2) / 2, 0)
         self._blur = torch.outer(bell, bell)[None, None]
         self._taller, self._wider = (_enlarger(length, device) for length in shape)
 
-    def __call__(
-        self, pixels: Tensor, biases: Tensor, earlier: Tensor, shifts: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Each frame's candidates and its contrast picture. The arguments are batched inputs.
+    def __call__(self, pixels: Tensor, biases: Tensor, backgrounds: Tensor) -> Tensor:
+        """Each frame's candidates. The arguments are batched inputs.
 
         A candidate is its centre, size and logit, the verifier's values, and COUNTS. 16-bit pixels
         come as int16, for torch does little with uint16.
@@ -50,13 +48,13 @@ class DevicePass:
         picture = self._contrast(
             ((pixels if top == 255 else pixels.int() & top) - field).clamp_(0, top)
         )
-        pair = torch.stack([picture, self._moved(earlier, shifts)], 1)
+        pair = torch.stack([picture, backgrounds], 1)
         maps = self._model.proposer(to_cells(pair))
-        found, counts = self._shortlist(maps.float(), earlier[:, 0, :1] == layout.NO_DATA)
+        found, counts = self._shortlist(maps.float(), backgrounds.amax((1, 2))[:, None] == NO_DATA)
         frames = torch.arange(len(pair), device=pair.device).repeat_interleave(found.shape[1])
         windows, _, _ = close_ups(pair, frames, found.flatten(0, 1))
         values = self._model.verifier(windows).unflatten(0, found.shape[:2])
-        return torch.cat([found, values.float(), counts[..., None]], 2), picture
+        return torch.cat([found, values.float(), counts[..., None]], 2)
 
     def _contrast(self, pixels: Tensor) -> Tensor:
         small = pixels[:, None]
@@ -81,13 +79,6 @@ class DevicePass:
         clutter = sample.minimum(cap).mean(1).clamp(min=1)
         octaves = (clutter.log2() * layout.LEVELS_PER_OCTAVE).round() / layout.LEVELS_PER_OCTAVE
         return compand(detail.div_(octaves.exp2()[:, None, None]))
-
-    def _moved(self, earlier: Tensor, shifts: Tensor) -> Tensor:
-        x, y = self._columns - shifts[:, :1], self._rows - shifts[:, 1:]
-        inside_x, inside_y = x.clamp(0, len(self._columns) - 1), y.clamp(0, len(self._rows) - 1)
-        moved = earlier.gather(1, inside_y[:, :, None].expand_as(earlier))
-        moved = moved.gather(2, inside_x[:, None].expand_as(earlier))
-        return moved * ((y == inside_y)[:, :, None] & (x == inside_x)[:, None])
 
     def _shortlist(self, maps: Tensor, is_still: Tensor) -> tuple[Tensor, Tensor]:
         centres, sizes, logits = strongest_cells(maps, 2 * self._candidates).split([2, 2, 1], 2)

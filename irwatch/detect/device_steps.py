@@ -11,18 +11,19 @@ from torch.nn import functional
 
 from irwatch.models import layout
 from irwatch.models.layout import BORDER, CLOSE_UP, STRIDE
+from irwatch.types import MID_GREY, NO_DATA
 
 
 def compand(relative: Tensor) -> Tensor:
     """Maps detail, in units of the clutter level, to 8 bits."""
-    grey = relative.asinh().mul_(127 / math.asinh(layout.FULL_SCALE)).add_(layout.MID_GREY + 0.5)
-    return grey.clamp_(layout.NO_DATA + 1, 255).to(torch.uint8)
+    grey = relative.asinh().mul_(127 / math.asinh(layout.FULL_SCALE)).add_(MID_GREY + 0.5)
+    return grey.clamp_(NO_DATA + 1, 255).to(torch.uint8)
 
 
 def to_cells(pairs: Tensor) -> Tensor:
     """The proposer's input, from (batch, 2, height, width)."""
     bottom, right = (BORDER + -side % layout.ALIGNMENT for side in pairs.shape[2:])
-    padded = functional.pad(pairs, [BORDER, right, BORDER, bottom], value=layout.NO_DATA)
+    padded = functional.pad(pairs, [BORDER, right, BORDER, bottom], value=NO_DATA)
     blocks = padded.unfold(2, STRIDE, STRIDE).unfold(3, STRIDE, STRIDE)
     return blocks.permute(0, 2, 3, 1, 4, 5).flatten(3)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Protocol
 
 from irwatch.detect.regions import RegionOfInterest
-from irwatch.types import Detections, Floats, Pixels
+from irwatch.types import Detections, Floats, Grey, Pixels
 
 
 @dataclass(frozen=True)
@@ -13,22 +13,15 @@ class DetectorInput:
     """What a detector is given for one frame. A still is only its pixels."""
 
     pixels: Pixels
-    earlier: Any = None  # A `DetectorOutput.picture` of the same camera.
-    shift: tuple[int, int] = (0, 0)  # How far the scene has slid since then.
-    keep: bool = False
+    contrast: Grey | None = None  # Their contrast picture, if it has been made already.
+    background: Grey | None = None  # The same of the scene before, registered to this frame.
     bias: Floats | None = None  # The weights of a field that is still to be subtracted.
     regions: Sequence[RegionOfInterest] | None = None  # Without them, the frame is swept.
-
-
-class DetectorOutput(NamedTuple):
-    detections: Detections
-    # If the input asked for it and the detector uses time: an array, on the detector's device.
-    picture: Any = None
 
 
 class Detector(Protocol):
     device: str  # Where it really runs.
     subtracts_bias: bool  # It honours `DetectorInput.bias`.
 
-    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[DetectorOutput]:
+    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[Detections]:
         """Each item's targets, best first. Items may differ in size and depth."""

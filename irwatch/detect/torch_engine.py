@@ -11,13 +11,14 @@ import torch
 from torch import nn
 
 from irwatch.detect.device_pass import COUNTS, DevicePass
-from irwatch.detect.interface import DetectorInput, DetectorOutput
+from irwatch.detect.interface import DetectorInput
 from irwatch.detect.verify import judge
 from irwatch.limits import MAX_DETECTIONS
 from irwatch.models.base import Model, WholePictureModel
 from irwatch.models.default import ProposeAndVerify
 from irwatch.models.peaks import distinct_boxes
 from irwatch.nuc.field import ORDERS
+from irwatch.types import NO_DATA, Detections
 
 # A graph has one batch size; a batch takes the smallest that holds it.
 GPU_BATCHES = (1, 4, 16, 32)
@@ -47,8 +48,8 @@ class EagerDetector:
         self._model, self.device = model, _name_of(model.device)
 
     @torch.no_grad()
-    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[DetectorOutput]:
-        return [DetectorOutput(self._model.find(item.pixels, min_score)) for item in items]
+    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[Detections]:
+        return [self._model.find(item.pixels, min_score) for item in items]
 
 
 class TorchDetector:
@@ -66,8 +67,8 @@ class TorchDetector:
         self._runner = functools.lru_cache(KEPT_RUNNERS)(functools.partial(_Runner, model))
 
     @torch.no_grad()
-    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[DetectorOutput]:
-        found: dict[int, DetectorOutput] = {}
+    def detect(self, items: Sequence[DetectorInput], min_score: float) -> list[Detections]:
+        found: dict[int, Detections] = {}
         for candidates in CANDIDATES:
             running: deque[tuple[list[int], _Runner]] = deque()
             left = {number: item for number, item in enumerate(items) if number not in found}
@@ -125,7 +126,7 @@ def _fuse(model: Model) -> None:
                     block.set_submodule(str(number), layer)
 
 
-def _results(batch: list[int], runner: "_Runner", min_score: float) -> dict[int, DetectorOutput]:
+def _results(batch: list[int], runner: "_Runner", min_score: float) -> dict[int, Detections]:
     return {
         number: output
         for number, output in zip(batch, runner.finish(min_score), strict=True)
@@ -154,65 +155,50 @@ class _Runner:
             for each, kind in (
                 (shape, torch.uint8 if depth == 1 else torch.int16),
                 ((ORDERS, ORDERS), torch.float32),
-                ((2,), torch.int64),
+                (shape, torch.uint8),
             )
         ]
         self._inputs = [each.to(device) for each in self._staging]
-        self._nothing = torch.zeros(shape, dtype=torch.uint8, device=device)
-        self._earlier = self._nothing.repeat(size, 1, 1)
         self._pass = DevicePass(model, shape, candidates)
         self._stream = torch.cuda.Stream() if self._on_gpu else None
         self._graph = self._capture(self._stream) if self._stream else None
 
     def start(self, items: Sequence[DetectorInput]) -> None:
-        pixels, biases, shifts = (each.numpy() for each in self._staging)
+        pixels, biases, backgrounds = (each.numpy() for each in self._staging)
 
         def fill(first: int) -> None:
             for number, item in enumerate(items[first : first + COPY_FRAMES], first):
                 pixels[number] = item.pixels.view(pixels.dtype)
                 biases[number] = 0 if item.bias is None else item.bias
+                backgrounds[number] = NO_DATA if item.background is None else item.background
 
         spread = _COPIERS.map if len(items) > COPY_FRAMES else map
         list(spread(fill, range(0, len(items), COPY_FRAMES)))
-        shifts[: len(items)] = [item.shift for item in items]
+        self._count = len(items)
         with torch.cuda.stream(self._stream):
             for there, here in zip(self._inputs, self._staging, strict=True):
                 there[: len(items)].copy_(here[: len(items)], non_blocking=True)
-            earlier = [
-                self._nothing
-                if item.earlier is None
-                else torch.as_tensor(item.earlier, device=self._nothing.device)
-                for item in items
-            ]
-            torch.stack(earlier, out=self._earlier[: len(items)])
             if self._graph:
                 self._graph.replay()
             else:
                 self._run()
-            self._kept = [
-                self._pictures[number].clone() if item.keep else None
-                for number, item in enumerate(items)
-            ]
 
-    def finish(self, min_score: float) -> list[DetectorOutput | None]:
+    def finish(self, min_score: float) -> list[Detections | None]:
         """None for a frame whose candidates did not fit, unless there is no larger size to try."""
         with torch.cuda.stream(self._stream):
-            rows = self._rows[: len(self._kept)].cpu().numpy()
+            rows = self._rows[: self._count].cpu().numpy()
         centres, sizes, logits, classes = judge(
             rows[..., :2], rows[..., 2:4], rows[..., 4], rows[..., 5:COUNTS]
         )
         logits[rows[..., COUNTS] == 0] = -np.inf
         found = distinct_boxes(centres, sizes, logits, self._shape, min_score, classes)
         return [
-            DetectorOutput(detections, picture) if self._is_largest or count >= 0 else None
-            for detections, picture, count in zip(
-                found, self._kept, rows[:, 0, COUNTS], strict=True
-            )
+            detections if self._is_largest or count >= 0 else None
+            for detections, count in zip(found, rows[:, 0, COUNTS], strict=True)
         ]
 
     def _run(self) -> None:
-        pixels, biases, shifts = self._inputs
-        self._rows, self._pictures = self._pass(pixels, biases, self._earlier, shifts)
+        self._rows = self._pass(*self._inputs)
 
     def _capture(self, stream: torch.cuda.Stream) -> torch.cuda.CUDAGraph:
         # cuDNN and cuBLAS set themselves up in their first runs, which must precede the capture.

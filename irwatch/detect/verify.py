@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from irwatch.models.layout import BORDER, CLOSE_UP, CLOSE_UP_TARGET, STRIDE, Grey
+from irwatch.models.layout import BORDER, CLOSE_UP, CLOSE_UP_TARGET, STRIDE
 from irwatch.models.peaks import Array, boxes_at, logit
-from irwatch.types import Detections, Floats
+from irwatch.types import Detections, Floats, Grey
 
 Integers = NDArray[np.intp]
 

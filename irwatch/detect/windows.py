@@ -6,10 +6,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from irwatch.detect.regions import STEADY_SCORE, RegionOfInterest
-from irwatch.models.layout import ALIGNMENT, BORDER, MID_GREY, STRIDE, Grey
+from irwatch.detect.regions import RegionOfInterest
+from irwatch.models.layout import ALIGNMENT, BORDER, STRIDE
 from irwatch.models.peaks import local_peaks
-from irwatch.types import Floats
+from irwatch.types import MID_GREY, Floats, Grey
 
 # Each side, and the room that a region gets within it. A wide window holds all that the proposer
 # takes in around a region, so it gives what a sweep would. A narrow one gives nearly that.
@@ -17,8 +17,6 @@ NARROW, WIDE = 80, 192
 ROOM = {NARROW: 32, WIDE: 84}
 # The largest targets that they suit.
 NARROW_SIZE, WIDE_SIZE = 20, 96
-# From this score on, until it is steady, a small difference may decide a region's track.
-DOUBTFUL_SCORE = 0.3
 # Beyond this share of the frame, the whole of it costs little more.
 MAX_COVER = 0.6
 # The proposer is unsure this near to a cut edge.
@@ -85,12 +83,11 @@ def plan_windows(pair: Grey, regions: Sequence[RegionOfInterest]) -> list[Window
 
 
 def _side_for(region: RegionOfInterest) -> int:
-    is_plain = region.score >= STEADY_SCORE and region.size <= NARROW_SIZE
-    return NARROW if is_plain or region.score < DOUBTFUL_SCORE else WIDE
+    return NARROW if region.size <= NARROW_SIZE else WIDE
 
 
 def _newest_spot(pair: Grey, plan: list[Windows]) -> tuple[int, int]:
-    """Where the contrast has grown most since the earlier picture, outside the windows."""
+    """Where the contrast exceeds the background's most, outside the windows."""
     _, height, width = pair.shape
     halved = cv2.resize(pair.reshape(-1, width), (width // 2, height), interpolation=cv2.INTER_AREA)
     contrast = cv2.absdiff(halved, np.array([float(MID_GREY)]))

@@ -10,10 +10,11 @@ import numpy as np
 
 from irwatch.classes import CLASSES
 from irwatch.datasets.labels import Label, boxes_in
-from irwatch.evaluation.matching import centres_inside
+from irwatch.evaluation.alerts import AlertRecord, judge_alerts
+from irwatch.evaluation.matching import centres_inside, track_centres
 from irwatch.site.alerts import TargetAlerts
-from irwatch.site.events import RAISED
-from irwatch.types import SECOND, boxes_of, centres_of
+from irwatch.site.events import RAISED, TARGET
+from irwatch.types import SECOND, centres_of
 from irwatch.v1.types_pb2 import FrameResult
 
 METRICS = {
@@ -40,11 +41,21 @@ class ClipRecord:
     delays: list[float] = field(default_factory=list)
     false_drone_tracks: int = 0
     false_drone_reports: int = 0  # Labelled "drone", on no labelled object.
-    alerts: int = 0  # As the service would raise them.
+    raised: int = 0  # The alerts of either kind, as the service would raise them.
+    alerts: AlertRecord = field(default_factory=AlertRecord)
 
 
-def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameResult]) -> ClipRecord:
-    record, times, alerts = ClipRecord(), [], TargetAlerts()
+def match_clip(
+    labels: Mapping[int, Sequence[Label]],
+    results: Iterable[FrameResult],
+    kinds: Sequence[str] = (TARGET,),
+) -> ClipRecord:
+    results = list(results)
+    record, times, alerts = (
+        ClipRecord(alerts=judge_alerts(labels, results, kinds)),
+        [],
+        TargetAlerts(),
+    )
     numbers: dict[str, int] = {}
     appeared: dict[int, float] = {}
     reported: dict[int, float] = {}
@@ -52,11 +63,9 @@ def match_clip(labels: Mapping[int, Sequence[Label]], results: Iterable[FrameRes
     for result in results:
         truth, tracks = list(labels.get(result.frame_index, [])), result.detections
         times.append(result.capture_time.ToNanoseconds() / SECOND)
-        record.alerts += sum(event.event == RAISED for event in alerts.update(result))
+        record.raised += sum(event.event == RAISED for event in alerts.update(result))
         boxes = boxes_in(truth)
-        centres = centres_of(
-            boxes_of([(d.box.x, d.box.y, d.box.width, d.box.height) for d in tracks])
-        )
+        centres = track_centres(tracks)
         inside = centres_inside(centres, boxes)
         record.matches.update(
             [label.identity for label in truth],
@@ -99,9 +108,10 @@ def score_clips(clips: Sequence[ClipRecord]) -> list[dict[str, float | None]]:
         figures = {
             "frames": sum(clip.frames for clip in group),
             "minutes": sum(clip.seconds for clip in group) / 60,
+            **sum((clip.alerts for clip in group), AlertRecord()).figures(),
             **{name: row[key] for key, name in METRICS.items()},
             "false_drone_tracks": sum(clip.false_drone_tracks for clip in group),
-            "alerts": sum(clip.alerts for clip in group),
+            "alerts": sum(clip.raised for clip in group),
             "drone_precision": _mean(
                 [truth == "drone" for truth, label, _ in calls if label == "drone"]
                 + [False] * sum(clip.false_drone_reports for clip in group)

@@ -1,5 +1,6 @@
 """Runs the pipeline over labelled files, and scores it."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -16,11 +17,13 @@ from irwatch.datasets.labels import (
 )
 from irwatch.errors import BadInputError
 from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
+from irwatch.evaluation.contact_sheet import rows_for, write_sheet
 from irwatch.evaluation.fidelity import psnr, signal_to_clutter, ssim
 from irwatch.evaluation.stills import CURVE_MIN_SCORE, StillScores
 from irwatch.pipeline import Pipeline
 from irwatch.simulation.faults import Faults, FaultyCamera
-from irwatch.sources.images import images_in, read_image
+from irwatch.site.events import TARGET
+from irwatch.sources.images import IMAGE_SUFFIXES, images_in, read_image
 from irwatch.sources.source import camera_id_of, open_source, profiled
 from irwatch.sources.timeline import Picture
 from irwatch.sources.video import VIDEO_SUFFIXES
@@ -39,8 +42,13 @@ def evaluate(
     paths: Sequence[Path],
     backgrounds: Sequence[Path] = (),
     faults: Faults = NO_FAULTS,
+    kinds: Sequence[str] = (TARGET,),
+    sheet: Path | None = None,
 ) -> Iterator[Row]:
-    """A row for each set of stills and each clip, and one for all the clips."""
+    """A row for each set of stills and each clip, and one for all the clips.
+
+    Alerts of these `kinds` count, and the false and missed ones are drawn in `sheet`.
+    """
     stills, clips = {}, []
     for path in paths:
         videos = files_in(path, VIDEO_SUFFIXES) if require(path).is_dir() else [path]
@@ -52,7 +60,12 @@ def evaluate(
             stills[path] = read_yolo(path)
     for clip in clips:  # Before the long part, in case one is bad.
         read_mot(clip)
-    stills |= {path: [LabelledStill(each, []) for each in images_in(path)] for path in backgrounds}
+    for path in backgrounds:
+        videos = files_in(path, VIDEO_SUFFIXES) if require(path).is_dir() else [path]
+        videos = [each for each in videos if each.suffix.lower() in VIDEO_SUFFIXES]
+        clips += videos
+        if not videos or (path.is_dir() and files_in(path, IMAGE_SUFFIXES)):
+            stills[path] = [LabelledStill(each, []) for each in images_in(path)]
 
     for path, group in stills.items():
         if not group:
@@ -61,10 +74,15 @@ def evaluate(
         yield {"name": str(path), **scores.figures(), **fidelity}
     if clips:
         names = [*(camera_id_of(str(clip)) for clip in clips), "all clips"]
-        for name, figures in zip(
-            names, score_clips(run_clips(pipeline, clips, faults)), strict=True
-        ):
+        records = run_clips(pipeline, clips, faults, kinds)
+        for name, figures in zip(names, score_clips(records), strict=True):
             yield {"name": name, **figures}
+        if sheet:
+            rows = [
+                rows_for(name, record.alerts.failures, pictures_in(clip, faults))
+                for name, clip, record in zip(names, clips, records, strict=False)
+            ]
+            write_sheet(sheet, [row for each in rows for row in each])
 
 
 def run_stills(
@@ -100,12 +118,23 @@ def run_stills(
 
 
 def run_clips(
-    pipeline: Pipeline, clips: Sequence[Path], faults: Faults = NO_FAULTS
+    pipeline: Pipeline,
+    clips: Sequence[Path],
+    faults: Faults = NO_FAULTS,
+    kinds: Sequence[str] = (TARGET,),
 ) -> list[ClipRecord]:
-    records = []
-    for seed, clip in enumerate(with_progress(clips, "clips", len(clips))):
-        camera = FaultyCamera(faults, seed)
-        with open_source(str(clip)) as source, read_ahead(profiled(source.pictures())) as read:
-            pictures = (Picture(position, camera(pixels)) for position, pixels in read)
-            records.append(match_clip(read_mot(clip), pipeline.track("", pictures)))
-    return records
+    """A clip without labels counts as one in which nothing flies."""
+    return [
+        match_clip(
+            read_mot(clip) if mot_labels_of(clip).exists() else {},
+            pipeline.track("", pictures_in(clip, faults)),
+            kinds,
+        )
+        for clip in with_progress(clips, "clips", len(clips))
+    ]
+
+
+def pictures_in(clip: Path, faults: Faults = NO_FAULTS) -> Iterator[Picture]:
+    camera = FaultyCamera(faults, zlib.crc32(clip.name.encode()))
+    with open_source(str(clip)) as source, read_ahead(profiled(source.pictures())) as read:
+        yield from (Picture(position, camera(pixels)) for position, pixels in read)

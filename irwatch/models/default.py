@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from irwatch.classes import CLASSES
 from irwatch.models.base import CentreHead, Model, conv
-from irwatch.models.layout import CLOSE_UP, MID_GREY, STRIDE
+from irwatch.models.layout import CLOSE_UP, STRIDE
+from irwatch.types import MID_GREY
 
 
 def _centred(pixels: Tensor, network: nn.Module) -> Tensor:

@@ -1,11 +1,14 @@
 """Where a model's files are. A model is a folder; docs/model.md gives its format."""
 
 import hashlib
+import shutil
 from pathlib import Path
 
+from irwatch import defaults
 from irwatch.errors import NotFoundError
 
 FORMAT_VERSION = "1"
+CLASSIFIER = "classifier.safetensors"
 SHIPPED = Path(__file__).parent.parent / "weights"
 
 
@@ -27,8 +30,34 @@ def find_weights(model: str) -> Path:
     return path.resolve()
 
 
+def find_classifier(model: str) -> Path:
+    """The track classifier beside a model's weights or, if it has none, the default model's."""
+    own = find_weights(model).with_name(CLASSIFIER)
+    return own if own.is_file() else SHIPPED / defaults.MODEL / CLASSIFIER
+
+
+def model_id(model: str) -> str:
+    """What results call it. The digest tells two models of one name apart."""
+    weights = find_weights(model)
+    digest = hashlib.sha256((checksum(weights) + checksum(find_classifier(model))).encode())
+    name = weights.parent.name if weights.stem == "model" else weights.stem
+    return f"{name}@{digest.hexdigest()[:8]}"
+
+
+def copy_detector(weights: Path, folder: Path) -> Path:
+    """With its exports, unless the folder has a detector already. Returns the folder's."""
+    own = folder / "model.safetensors"
+    if not own.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        exports = [export_of(weights, name) for name in ("proposer", "verifier")]
+        for path in (*exports, *(each.with_suffix(".bin") for each in exports), weights):
+            if path.exists():
+                shutil.copyfile(path, folder / f"model{path.name.removeprefix(weights.stem)}")
+    return own
+
+
 def export_of(weights: Path, network: str) -> Path:
-    """Where `irwatch export` puts the "proposer" or the "verifier" for OpenVINO."""
+    """Where `irwatch export` puts one of its networks for OpenVINO."""
     return weights.with_suffix(f".{network}.xml")
 
 

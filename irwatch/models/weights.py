@@ -19,6 +19,7 @@ from irwatch.util.files import replacing
 # Imported when needed, since SODMamba's enhancement needs OpenCV and the others do not.
 ARCHITECTURES = {
     "propose-and-verify": ("default", "ProposeAndVerify"),
+    "track-classifier": ("classifier", "TrackClassifier"),
     "unicd": ("unicd.union", "UniCD"),
     "sodmamba": ("sodmamba.network", "SodMamba"),
 }

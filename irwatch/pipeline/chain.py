@@ -8,7 +8,20 @@ from irwatch.pipeline.frame import Frame
 from irwatch.pipeline.step import CameraSettings, PipelineSettings, Saved, Step
 
 # In order. Each is the class NameStep in steps/name.py. Snapshots are stored under these names.
-STEPS = ("repeats", "nuc", "motion", "health", "detect", "track", "thumbnails", "zones", "rules")
+STEPS = (
+    "repeats",
+    "nuc",
+    "motion",
+    "health",
+    "background",
+    "detect",
+    "track",
+    "classify",
+    "report",
+    "thumbnails",
+    "zones",
+    "rules",
+)
 
 States = dict[str, Any]  # One camera's, by step.
 

@@ -1,21 +1,30 @@
 """What passes from step to step."""
 
 import functools
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from irwatch.classes import CLASSES
+from irwatch.geometry.similarity import Similarity
 from irwatch.nuc.field import ORDERS
+from irwatch.scene.background import Background
 from irwatch.scene.pyramid import Pyramid
-from irwatch.types import Detections, Floats, Offset, Pixels
+from irwatch.types import Detections, Floats, Grey, Offset, Pixels
 from irwatch.v1.frame_pb2 import FrameInfo
+
+if TYPE_CHECKING:
+    from irwatch.track.tracker import Tracker
 
 
 class Frame:
-    """Only its pixels and its `info` cross from one process to the next.
+    """Only its pixels and its `info` cross from one process to the next."""
 
-    The properties give the parts of `info` that are arrays.
-    """
+    # What the steps from `background` to `report` give each other, within their process.
+    contrast: Grey
+    background: Background | None = None
+    spots: Floats = np.empty((0, 4), np.float32)
+    detections = Detections()
+    tracker: "Tracker"
 
     def __init__(self, info: FrameInfo, raw: Pixels, buffer: Pixels | None = None) -> None:
         self.info, self.raw, self.corrected = info, raw, raw
@@ -31,17 +40,17 @@ class Frame:
         motion = self.info.motion
         return motion.x, motion.y
 
+    @functools.cached_property
+    def step(self) -> Similarity:
+        """The camera's motion since the last frame."""
+        return Similarity.from_numbers(self.info.motion.step)
+
     @property
     def bias(self) -> Floats | None:
         data = self.info.bias
         return np.frombuffer(data, np.float32).reshape(ORDERS, ORDERS) if data else None
 
     @property
-    def detections(self) -> Detections:
-        rows = np.frombuffer(self.info.detections, np.float32).reshape(-1, 5 + len(CLASSES))
-        return Detections(rows[:, :4], rows[:, 4], rows[:, 5:])
-
-    @detections.setter
-    def detections(self, found: Detections) -> None:
-        columns = (found.boxes, found.scores[:, None], found.class_probabilities)
-        self.info.detections = np.concatenate(columns, axis=1, dtype=np.float32).tobytes()
+    def is_evidence(self) -> bool:
+        """A repeat, or a blind frame, neither confirms a track nor ends one."""
+        return not self.info.repeat and (not self.info.fault or len(self.detections) > 0)

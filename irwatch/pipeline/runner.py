@@ -90,4 +90,4 @@ class Pipeline:
         return CameraNuc(self._method).correct(pixels)
 
     def find(self, corrected: Pixels, min_score: float) -> Detections:
-        return self._detector.detect([DetectorInput(corrected)], min_score)[0].detections
+        return self._detector.detect([DetectorInput(corrected)], min_score)[0]

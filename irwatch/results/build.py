@@ -13,14 +13,19 @@ def rounded(pixels: float) -> float:
     return round(pixels, 2) + 0.0  # The sum turns -0.0, which SQLite does not keep, into 0.0.
 
 
-def make_detection(box: Sequence[float], score: float, classes: Sequence[float]) -> Detection:
+def make_box(box: Sequence[float]) -> Box:
     x, y, width, height = map(rounded, box)
+    return Box(x=x, y=y, width=width, height=height)
+
+
+def make_detection(box: Sequence[float], score: float, classes: Sequence[float]) -> Detection:
+    """In a still, which only its looks can be judged by."""
     confidence = max(classes)
     return Detection(
         label=CLASSES[classes.index(confidence)] if confidence >= MIN_CONFIDENCE else UNKNOWN,
         label_confidence=round(confidence, 3),
         score=round(score, 4),
-        box=Box(x=x, y=y, width=width, height=height),
+        box=make_box(box),
     )
 
 
@@ -32,6 +37,7 @@ def make_result(
     blind: bool,
     notice: str = "",
     shape: Sequence[int] = (0, 0),
+    model: str = "",
 ) -> FrameResult:
     result = FrameResult(
         camera_id=camera_id,
@@ -41,6 +47,7 @@ def make_result(
         notice=notice or None,
         width=shape[1],
         height=shape[0],
+        model=model or None,
     )
     result.capture_time.seconds, result.capture_time.nanos = divmod(time_ns, 10**9)
     return result

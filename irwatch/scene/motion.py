@@ -1,10 +1,10 @@
 """Follows one camera's motion from frame to frame."""
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from irwatch.scene.flow import AGREEMENT, Reference, texture_of
+from irwatch.geometry.similarity import IDENTITY, Similarity
+from irwatch.scene.flow import AGREEMENT, Reference, Texture, texture_of
 from irwatch.scene.pyramid import Pyramid
 from irwatch.v1.frame_pb2 import CameraMotion
 from irwatch.v1.state_pb2 import MotionState
@@ -13,10 +13,17 @@ from irwatch.v1.state_pb2 import MotionState
 RUN = 7
 # A frame that is no farther from the key frame than this many times the noise is not measured.
 REST_MARGIN = 1.05
+# One that is this much farther from it than the last frame was may have been zoomed.
+JUMP = 1.5
+# So may one in which the scene is lost, after it was followed for this many.
+SURE_FRAMES = 3
 
 
 class MotionEstimator:
-    """From its `snapshot()` and its `memory()`, a new one goes on exactly as this one would."""
+    """From its `snapshot()` and its `memory()`, a new one goes on exactly as this one would.
+
+    It measures from the last key frame, so that errors add up only from key to key.
+    """
 
     def __init__(self, snapshot: bytes = b"", memory: bytes = b"") -> None:
         self.is_key = False  # The last frame has changed `memory()`.
@@ -25,51 +32,59 @@ class MotionEstimator:
         if memory:
             arrays = load(memory)
             *self._layout, self._run = arrays["counts"].tolist()
-            self._key, self._key_offset = Reference(arrays["texture"]), arrays["offset"]
+            self._key = Reference(arrays["texture"])
 
     def snapshot(self) -> bytes:
         return self._state.SerializeToString()
 
     def memory(self) -> bytes:
-        counts = np.array([*self._layout, self._run])
-        return save({"counts": counts, "texture": self._key.texture, "offset": self._key_offset})
+        return save({"counts": np.array([*self._layout, self._run]), "texture": self._key.texture})
 
     def update(self, pyramid: Pyramid, number: int) -> CameraMotion:
-        pixels, texture = pyramid.pixels, texture_of(pyramid.thumbnail)
-        was_turning = abs(self._state.step_x) + abs(self._state.step_y) > 1
+        state, pixels, texture = self._state, pyramid.pixels, texture_of(pyramid.thumbnail)
         if (layout := [*pixels.shape, pixels.itemsize]) != self._layout:
             self._start(layout)
         self.is_key = number // RUN != self._run
-        is_at_rest = not self.is_key and self._is_at_rest(texture)
-        followed = is_at_rest or self._follow(texture, pixels.shape)
-        x, y = self._state.x, self._state.y
+        before, last_step = map(Similarity.from_numbers, (state.since_key, state.step))
+        now = self._follow(texture, before, last_step) if self._key.texture.size else None
+        step = IDENTITY if now in (None, before) else now.after(before.inverse())
+        state.step[:], state.since_key[:] = step.numbers(), (now or before).numbers()
+        state.followed = min(state.followed + 1, SURE_FRAMES) if now else 0
         if self.is_key:
-            self._key, self._key_offset = Reference(texture), np.array([x, y])
-            self._run = number // RUN
-        return CameraMotion(x=x, y=y, lost=not followed, was_turning=was_turning)
+            self._key, self._run = Reference(texture), number // RUN
+            del state.since_key[:]
+
+        scale = pixels.shape[1] / texture.shape[1]
+        step = Similarity(step.scale, step.shift * scale)
+        middle = complex(*pixels.shape[::-1]) / 2
+        slide = step(middle) - middle
+        state.x, state.y = state.x + slide.real, state.y + slide.imag
+        return CameraMotion(
+            x=state.x,
+            y=state.y,
+            step=step.numbers(),
+            lost=now is None,
+            was_turning=last_step.largest_move(texture.shape) * scale > 1,
+        )
 
     def _start(self, layout: list[int]) -> None:
-        self._layout, self._run = layout, -1
-        self._key, self._key_offset = Reference(np.empty(0, np.uint8)), np.zeros(2)
+        self._layout, self._run, self._key = layout, -1, Reference(np.empty(0, np.uint8))
 
-    def _follow(self, texture: NDArray[np.uint8], shape: tuple[int, ...]) -> bool:
-        """Measures from the last key frame, so that errors add up only from key to key."""
-        motion, shift, scale = self._state, None, np.divide(shape, texture.shape)[::-1]
-        if self._key.texture.size:
-            expected = (motion.x + motion.step_x, motion.y + motion.step_y) - self._key_offset
-            shift = self._key.shift_of(texture, tuple(expected / scale))
-        x, y = (motion.x, motion.y) if shift is None else self._key_offset + shift * scale
-        self._state = MotionState(x=x, y=y, step_x=x - motion.x, step_y=y - motion.y)
-        if shift is not None and max(map(abs, shift)) < AGREEMENT:
-            self._state.rest_distance = self._key.distance_to(texture)
-        return shift is not None
-
-    def _is_at_rest(self, texture: NDArray[np.uint8]) -> bool:
-        """Most cameras stand still, and then a frame differs from the key frame only by noise."""
-        motion = self._state
-        if not motion.rest_distance or not self._key.texture.size:
-            return False
-        if self._key.distance_to(texture) > REST_MARGIN * motion.rest_distance:
-            return False
-        motion.step_x = motion.step_y = 0
-        return True
+    def _follow(self, texture: Texture, before: Similarity, step: Similarity) -> Similarity | None:
+        state, distance = self._state, self._key.distance_to(texture)
+        has_jumped, state.distance = distance > JUMP * state.distance > 0, distance
+        # Most cameras stand still, and then a frame differs from the key frame only by noise.
+        if not self.is_key and distance <= REST_MARGIN * state.rest_distance:
+            return before
+        if abs(step.scale - 1) > 0.05:  # A step of zoom does not go on.
+            step = IDENTITY
+        now = self._key.motion_to(texture, step.after(before))
+        is_still = now is not None and now.largest_move(texture.shape) < AGREEMENT
+        # Burned-in text stands still through a zoom.
+        may_be_zoom = has_jumped if is_still else not now and state.followed == SURE_FRAMES
+        if may_be_zoom and (zoom := self._key.zoom_to(texture, before)):
+            self.is_key = True
+            return zoom
+        if is_still:
+            state.rest_distance = distance
+        return now

@@ -1,6 +1,7 @@
 """A camera's view of drones over terrain, under drifting clouds."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -9,12 +10,15 @@ from pydantic import Field
 
 from irwatch.errors import BadInputError
 from irwatch.nuc.field import random_field
+from irwatch.simulation.actors import BIRD, Flight
+from irwatch.simulation.bystanders import KINDS, Bystanders
 from irwatch.simulation.sprite import MARGIN, drone_sprite
-from irwatch.types import Floats, Pixels, boxes_of
+from irwatch.types import Floats, Grey, Pixels, boxes_of
 from irwatch.util.config import Section
 
 CLOUD_SPEED = 4  # px/s
 PAN_SECONDS = 4  # For one swing there and back.
+EXPOSURE = 0.008  # Seconds.
 NOISE_SHIFTS = 64
 # A 16-bit picture uses a narrow part of its range, as a real sensor's does.
 DEEP_PEDESTAL, DEEP_GAIN = 7000, 4
@@ -37,12 +41,20 @@ class SceneSettings(Section):
     stripes: float = Field(default=0, ge=0, le=100)  # The columns' sigma, in 8-bit counts.
     dead: int = Field(default=0, ge=0, le=10_000)  # Stuck pixels, of which a third blink.
     overlay: bool = False  # Burned-in text and a reticle.
+    # How many of each are in the scene at a time. The clouds are small ones, beside the sky's.
+    birds: int = Field(default=0, ge=0, le=100)
+    insects: int = Field(default=0, ge=0, le=100)
+    walkers: int = Field(default=0, ge=0, le=100)
+    clouds: int = Field(default=0, ge=0, le=100)
 
 
 class Scene:
     """Each frame depends only on the settings and its index."""
 
-    def __init__(self, settings: SceneSettings) -> None:
+    def __init__(
+        self, settings: SceneSettings, backdrop: Grey | None = None, flights: Sequence[Flight] = ()
+    ) -> None:
+        """A real picture may be the `backdrop`, and birds may follow real `flights`."""
         self.settings = settings
         rng = np.random.default_rng(settings.seed)
         width, height = settings.width, settings.height
@@ -53,6 +65,11 @@ class Scene:
         terrain = 150 + 12 * _fractal(rng, width, height, 1.3)
         self._still = ground * terrain + (1 - ground) * (60 + 35 * rows / height)
         self._sky = 1 - ground
+        if backdrop is not None:
+            self._still = cv2.resize(backdrop, (width, height)).astype(np.float32)
+            self._sky *= 0
+        counts = {kind: getattr(settings, kind) for kind in KINDS}
+        self._bystanders = Bystanders(settings.seed, counts, complex(width, height), flights)
         self._clouds = np.tile(
             18 * np.logaddexp(0, 2 * _fractal(rng, width, height, 1.8) - 1) / 2, 2
         )
@@ -93,6 +110,19 @@ class Scene:
         centres += (self.offset(index), 0)
         return boxes_of(np.hstack([centres - self._sizes / 2, self._sizes]))
 
+    def birds(self, index: int) -> dict[int, tuple[float, float, float, float]]:
+        """The boxes of those in the picture, by a number that each keeps."""
+        boxes = {}
+        for number, actor, age in self._bystanders.at(index / self.settings.fps):
+            place, size = actor.path(age) + self.offset(index), actor.size
+            is_inside = (
+                0 <= place.real < self.settings.width and 0 <= place.imag < self.settings.height
+            )
+            if actor.kind == BIRD and is_inside:
+                corner = place - size / 2
+                boxes[number] = corner.real, corner.imag, size.real, size.imag
+        return boxes
+
     def render(self, index: int) -> Pixels:
         width, height = self.settings.width, self.settings.height
         drift = int(CLOUD_SPEED * index / self.settings.fps) % width
@@ -101,6 +131,9 @@ class Scene:
         if self.settings.pan:  # The scene is a panorama.
             picture = np.roll(picture, self.offset(index), axis=1)
         picture += self._pattern
+        for _, actor, age in self._bystanders.at(index / self.settings.fps):
+            place = actor.path(age)
+            actor.draw(picture, age, place + self.offset(index), place - actor.path(age - EXPOSURE))
         for sprite, box in zip(self._sprites, self.truth(index), strict=True):
             (dx, x), (dy, y) = math.modf(box[0] - MARGIN), math.modf(box[1] - MARGIN)
             shifted = cv2.warpAffine(sprite, np.array([[1, 0, dx], [0, 1, dy]]), sprite.shape[::-1])

@@ -1,13 +1,18 @@
-"""Draws a drone's heat signature."""
+"""Draws the heat signatures of drones, birds and clutter."""
+
+import math
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from irwatch.types import Floats
 
 OVERSAMPLING = 8
 # Room for the optics' blur, in pixels on each side of the drone's box.
 MARGIN = 3
+# The sprites in one wing beat, or in two steps.
+WING_PHASES = 16
 
 
 def drone_sprite(rng: np.random.Generator, width: int, height: int) -> Floats:
@@ -37,8 +42,121 @@ def drone_sprite(rng: np.random.Generator, width: int, height: int) -> Floats:
         cv2.line(canvas, point(0.5, 0.5), point(x, 0.92), frame_heat, thickness)
     ellipse(0.5, 0.55, (rng.uniform(0.15, 0.3), rng.uniform(0.25, 0.45)), rng.uniform(0.6, 1))
 
-    sprite = cv2.resize(
-        canvas, None, fx=1 / OVERSAMPLING, fy=1 / OVERSAMPLING, interpolation=cv2.INTER_AREA
-    )
-    sprite = cv2.GaussianBlur(sprite, (0, 0), rng.uniform(0.5, 1.0))
+    sprite = _seen(canvas, rng.uniform(0.5, 1.0))
     return np.asarray(sprite / sprite.max(), np.float32)
+
+
+def bird_sprites(rng: np.random.Generator, span: float) -> list[Floats]:
+    """One wing beat of a bird or a bat, from a random side. The first has level wings."""
+    heading, elevation = rng.uniform(0, 2 * math.pi), rng.uniform(0, 1.1)
+    across = np.array([math.cos(heading), -math.sin(heading), 0])
+    ahead = np.array([math.sin(heading), math.cos(heading), 0])
+    up = math.cos(elevation) * np.array([0, 0, 1]) - math.sin(elevation) * ahead
+    view = np.array([across, -up]).T * span * OVERSAMPLING
+    side = (math.ceil(span) + 2 * MARGIN) * OVERSAMPLING
+    length, girth, chord, sweep = rng.uniform((0.16, 0.04, 0.1, 0), (0.28, 0.08, 0.22, 0.15))
+    stroke, wing_heat, blur = rng.uniform((0.5, 0.25, 0.5), (1.1, 0.9, 1))
+
+    def points(*places: tuple[float, float, float]) -> NDArray[np.int32]:
+        return (np.array(places) @ view + side / 2).astype(np.int32)
+
+    sprites = []
+    for phase in np.arange(WING_PHASES) * 2 * math.pi / WING_PHASES:
+        canvas = np.zeros((side, side), np.float32)
+        inner, outer = stroke * math.sin(phase), stroke * 1.2 * math.sin(phase - 0.7 * bool(phase))
+        rise = -0.03 * math.sin(phase)
+        for sign in (1, -1):
+            y, z = sign * 0.22 * math.cos(inner), 0.22 * math.sin(inner)
+            tip = (
+                -sweep - chord / 3,
+                y + sign * 0.28 * math.cos(outer),
+                z + 0.28 * math.sin(outer),
+            )
+            half = chord / 2
+            wing = points((half, 0, rise), (half, y, z), tip, (-half, y, z), (-half, 0, rise))
+            cv2.fillPoly(canvas, [wing], wing_heat)
+            cv2.polylines(canvas, [wing], True, wing_heat, max(1, round(span * 0.15)))
+        for back, front, width in ((-length, length, girth), (-length / 3, length / 2, 2 * girth)):
+            ends = points((back, 0, rise), (front, 0, rise))
+            cv2.polylines(canvas, [ends], False, 1, max(1, round(width * span * OVERSAMPLING)))
+        sprites.append(_seen(canvas, blur))
+    peak = max(each.max() for each in sprites)
+    return [each / peak for each in sprites]
+
+
+def walker_sprites(rng: np.random.Generator, height: float) -> list[Floats]:
+    """Two steps of a person, whose head, hands and feet are the warmest."""
+    unit = height * OVERSAMPLING
+    shape = np.array([math.ceil(height), math.ceil(height * 0.7)]) + 2 * MARGIN
+    coat, trousers, stride = rng.uniform((0.15, 0.3, 0.05), (0.8, 0.9, 0.22))
+
+    def limb(start: complex, end: complex, width: float, heat: float) -> None:
+        ends = np.array([start, end]) * unit + complex(shape[1] / 2, MARGIN) * OVERSAMPLING
+        line = ends.view(float).reshape(2, 2).astype(np.int32)
+        cv2.polylines(canvas, [line], False, heat, max(1, round(width * unit)))
+
+    sprites = []
+    for phase in np.arange(WING_PHASES) * 2 * math.pi / WING_PHASES:
+        canvas = np.zeros(shape * OVERSAMPLING, np.float32)
+        limb(0.24j, 0.5j, 0.2, coat)
+        for swing in (stride * math.sin(phase), -stride * math.sin(phase)):
+            limb(0.55j, swing + 0.93j, 0.08, trousers)
+            limb(swing + 0.95j, swing + 0.04 + 0.96j, 0.06, 0.9)
+            limb(0.22j, -swing * 0.8 + 0.5j, 0.06, coat)
+            limb(-swing * 0.8 + 0.5j, -swing * 0.8 + 0.53j, 0.05, 1)
+        limb(0.06j, 0.08j, 0.12, 1)
+        sprites.append(_seen(canvas, 0.6))
+    return sprites
+
+
+def blob_sprite(rng: np.random.Generator, width: float, lumps: int = 1) -> Floats:
+    """A lamp or an insect out of focus or, with many lumps, a small cloud."""
+    side = 2 * math.ceil(width) + 2 * MARGIN
+    y, x = np.mgrid[:side, :side] - (side - 1) / 2
+    flatness, sharpness = rng.uniform((1, 1), (2.5, 1 if lumps > 1 else 2.5))
+    blob = np.zeros((side, side))
+    for _ in range(lumps):
+        dx, dy = rng.normal(0, width / 5, 2) * (lumps > 1)
+        radius = max(0.8, width / 2 * (rng.uniform(0.2, 0.6) if lumps > 1 else 1))
+        squared = ((x - dx) ** 2 + (y * flatness - dy) ** 2) / radius**2
+        blob += rng.uniform(0.4, 1) * np.exp(-(squared**sharpness))
+    return np.asarray(blob / blob.max(), np.float32)
+
+
+def marker_sprite(rng: np.random.Generator) -> Floats:
+    """What a camera draws on its hottest spot, or a cluster of stuck pixels."""
+    if rng.random() < 0.4:
+        return np.pad(rng.random(rng.integers(1, 5, 2)) < 0.85, 2).astype(np.float32)
+    canvas = np.zeros((25, 25), np.uint8)
+    shape, size, thickness = map(int, rng.integers((0, 4, 1), (7, 18, 3)))
+    cv2.drawMarker(
+        canvas, (12, 12), 1, shape * (rng.random() < 0.6), size, thickness * (size > 9) or 1
+    )
+    return canvas.astype(np.float32)
+
+
+def _seen(canvas: Floats, blur: float) -> Floats:
+    """Through the optics, at the sensor's resolution."""
+    scale = 1 / OVERSAMPLING
+    small = cv2.resize(canvas, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.GaussianBlur(small, (0, 0), blur), np.float32)
+
+
+def vehicle_sprite(rng: np.random.Generator, length: float) -> Floats:
+    """A car or a bus from the side, with hot wheels, lamps and an exhaust."""
+    width, height = round(2 * length), round(2 * length * rng.uniform(0.25, 0.5))
+    canvas = np.zeros((height + height // 2, width), np.float32)
+    canvas[height // 3 : height, 2:-2] = canvas[2:height, width // 5 : -width // 8] = rng.uniform(
+        0.03, 0.35
+    )
+    for _ in range(rng.integers(2, 9)):
+        shares = rng.uniform(0.02, (0.85, 0.7, 0.25, 0.3))
+        left, top, across, down = (shares * (width, height, width, height)).astype(int)
+        canvas[top : top + down + 1, left : left + across + 1] = rng.uniform(0, 0.8) ** 2
+    radius, hub = round(height * rng.uniform(0.15, 0.3)), rng.uniform(0.2, 0.7)
+    for x in (width // 5, width * 4 // 5):
+        heat = rng.uniform(0.5, 1)
+        cv2.circle(canvas, (x, height), radius, heat, cv2.FILLED)
+        cv2.circle(canvas, (x, height), round(radius * hub), heat * rng.uniform(0.1, 1), cv2.FILLED)
+    small = cv2.resize(canvas, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.GaussianBlur(np.pad(small, MARGIN), (0, 0), 0.7), np.float32)

@@ -1,15 +1,16 @@
-"""Turns marked detections into alerts: one start for a track, and one end when it is gone."""
+"""Turns marked detections into alerts: a track's start, its changes, and its end."""
 
 import json
 from collections.abc import Iterable, Iterator
 
 from google.protobuf.json_format import ParseDict
 
+from irwatch.classes import UNKNOWN
 from irwatch.results.json_form import as_json
-from irwatch.site.events import TARGET, ended, raised
+from irwatch.site.events import TRACK_KINDS, ended, raised, updated
 from irwatch.site.presence import update_presence
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
-from irwatch.v1.state_pb2 import RecentTargets
+from irwatch.v1.state_pb2 import RecentTarget, RecentTargets
 from irwatch.v1.types_pb2 import Detection, FrameResult
 
 
@@ -20,7 +21,7 @@ class TargetAlerts:
     """
 
     def __init__(self, snapshot: str = "{}", active: Iterable[Alert] = ()) -> None:
-        self._alerts = {each.alert_id: each for each in active if each.kind == TARGET}
+        self._alerts = {each.alert_id: each for each in active if each.kind in TRACK_KINDS}
         self._recent = {
             name: ParseDict(each, RecentTargets()) for name, each in json.loads(snapshot).items()
         }
@@ -39,19 +40,37 @@ class TargetAlerts:
                 return
             self._recent[result.camera_id] = RecentTargets()
         recent = self._recent[result.camera_id]
-        gone, now = update_presence(recent, result), recent.time_ns
+        gone = update_presence(recent, result)
         for detection in result.detections:
-            if detection.alert and not (target := recent.targets[detection.track_id]).alert_id:
-                event = raised(_alert(result, detection), now, detection.track_id, now)
-                target.alert_id = event.alert.alert_id
-                self._alerts[target.alert_id] = event.alert
-                yield event
+            if detection.alert:
+                yield from self._follow(recent.targets[detection.track_id], result, detection)
         yield from self._end(result.camera_id, gone)
 
     def end_all(self, camera_id: str) -> Iterator[AlertEvent]:
         """The camera has stopped watching, so its targets are no longer known."""
         if camera_id in self._recent:
             yield from self._end(camera_id, sorted(self._recent[camera_id].targets))
+
+    def _follow(
+        self, target: RecentTarget, result: FrameResult, detection: Detection
+    ) -> Iterator[AlertEvent]:
+        now, alert = target.seen_ns, self._alerts.get(target.alert_id)
+        if alert and alert.kind != detection.alert:
+            # A receiver that acts only on the start of a `target` must not miss this one.
+            yield ended(self._alerts.pop(alert.alert_id), now)
+            alert = None
+        if not alert:
+            event = raised(_alert(result, detection), now, detection.track_id, now)
+            target.alert_id = event.alert.alert_id
+        elif (alert.rule, alert.detection.label) != (detection.rule, detection.label):
+            newer = _alert(result, detection)
+            newer.alert_id, newer.revision = alert.alert_id, alert.revision
+            newer.start_time.CopyFrom(alert.start_time)
+            event = updated(newer)
+        else:
+            return
+        self._alerts[target.alert_id] = event.alert
+        yield event
 
     def _end(self, camera_id: str, track_ids: list[str]) -> Iterator[AlertEvent]:
         targets = self._recent[camera_id].targets
@@ -64,7 +83,8 @@ class TargetAlerts:
 
 
 def _alert(result: FrameResult, detection: Detection) -> Alert:
-    summary = f"{detection.label.capitalize()} seen by {result.camera_id}"
+    name = "Unidentified object" if detection.label == UNKNOWN else detection.label.capitalize()
+    summary = f"{name} seen by {result.camera_id}"
     if detection.zones:
         summary += f" in {', '.join(detection.zones)}"
     if detection.HasField("bearing"):

@@ -4,8 +4,11 @@ import hashlib
 
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
 
-RAISED, ENDED = "raised", "ended"
-TARGET, CAMERA_DOWN, CAMERA_BLIND = "target", "camera_down", "camera_blind"
+RAISED, UPDATED, ENDED = "raised", "updated", "ended"
+TARGET, UNIDENTIFIED = "target", "unidentified"
+CAMERA_DOWN, CAMERA_BLIND = "camera_down", "camera_blind"
+# The kinds of alert that a track raises.
+TRACK_KINDS = (TARGET, UNIDENTIFIED)
 
 
 def raised(alert: Alert, time_ns: int, *identity: object) -> AlertEvent:
@@ -13,6 +16,13 @@ def raised(alert: Alert, time_ns: int, *identity: object) -> AlertEvent:
     alert.alert_id = hashlib.sha256(repr(identity).encode()).hexdigest()[:20]
     alert.start_time.FromNanoseconds(time_ns)
     return _event(RAISED, alert)
+
+
+def updated(alert: Alert) -> AlertEvent:
+    alert.revision += 1
+    return AlertEvent(
+        event_id=f"{alert.alert_id}-{UPDATED}-{alert.revision}", event=UPDATED, alert=alert
+    )
 
 
 def ended(alert: Alert, time_ns: int) -> AlertEvent:

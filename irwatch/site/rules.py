@@ -1,15 +1,26 @@
-"""Marks the detections whose tracks have met a rule."""
+"""Marks the detections whose tracks have met a rule, or have stayed unidentified."""
 
+import math
 from collections.abc import Sequence
 
-from irwatch.site.events import TARGET
+from irwatch.classes import UNKNOWN
+from irwatch.site.events import TARGET, UNIDENTIFIED
 from irwatch.site.presence import update_presence
 from irwatch.types import SECOND
 from irwatch.v1.setup_pb2 import CameraSetup, Rule
 from irwatch.v1.state_pb2 import RecentTarget, RecentTargets
 from irwatch.v1.types_pb2 import Detection, FrameResult
 
-DEFAULT_RULES = (Rule(name="drone", labels=["drone"], seconds=0.2),)
+# The classifier has weighed the evidence already, so the rule adds no wait.
+DEFAULT_RULES = (Rule(name="drone", labels=["drone"]),)
+# A track is unidentified once its class has been unknown for this long, where a drone would alert.
+UNIDENTIFIED_SECONDS = 1.5
+# It must then be this sure to fly. A report may be wrong more often than an alert.
+UNIDENTIFIED_SCORE = 0.98
+# Rules hold through a break in a track's reports up to this long, as behind a twig.
+MAX_BREAK_NS = SECOND // 4
+# No rule has this name.
+_UNKNOWN_KEY = ""
 
 
 class RuleChecker:
@@ -30,36 +41,70 @@ class RuleChecker:
         return self._recent.SerializeToString()
 
     def mark(self, result: FrameResult) -> None:
-        """Sets `alert` and `rule`. A track that has met a rule keeps them until it is gone."""
-        targets = self._recent.targets
+        """Sets `alert` and `rule`. A track that has met a rule stays a target until it is gone."""
+        recent, targets = self._recent, self._recent.targets
         if not result.detections and not targets:
             return
-        for track_id in update_presence(self._recent, result):
+        now = result.capture_time.ToNanoseconds()
+        for target in targets.values():
+            # A slow camera's frames are far apart, but then the track is in each.
+            if target.seen_ns < recent.time_ns and now - target.seen_ns > MAX_BREAK_NS:
+                target.since_ns.clear()
+        for track_id in update_presence(recent, result):
             del targets[track_id]
         for detection in result.detections:
             target = targets[detection.track_id]
-            if not target.rule and (rule := self._rule_met(target, detection)):
-                target.rule = rule.name
-                target.since_ns.clear()
+            self._update(target, detection, now)
             if target.rule:
                 detection.alert, detection.rule = TARGET, target.rule
+            elif target.is_unidentified:
+                detection.alert = UNIDENTIFIED
 
-    def _rule_met(self, target: RecentTarget, detection: Detection) -> Rule | None:
-        counts = detection.zones or not self._needs_zone
-        holding = [each for each in self._rules if counts and _holds(each, detection)]
-        now = target.seen_ns
-        since = {each.name: target.since_ns.get(each.name, now) for each in holding}
+    def _update(self, target: RecentTarget, detection: Detection, now: int) -> None:
+        rules = self._rules if detection.zones or not self._needs_zone else []
+        watching = [rule for rule in rules if _fits(rule, detection)]
+        waits = {rule.name: rule.seconds for rule in watching if _is_of_class(rule, detection)}
+        if detection.label == UNKNOWN and any(map(_wants_drones, watching)):
+            waits[_UNKNOWN_KEY] = UNIDENTIFIED_SECONDS
+        since = {name: target.since_ns.get(name, now) for name in waits}
         target.since_ns.clear()
         target.since_ns.update(since)
-        lasting = (r for r in holding if now - since[r.name] >= round(r.seconds * SECOND))
-        # A prediction alone raises nothing.
-        return None if detection.coasting else next(lasting, None)
+        if detection.coasting:  # A prediction alone changes nothing.
+            return
+        met = [name for name, wait in waits.items() if now - since[name] >= round(wait * SECOND)]
+        if (named := [name for name in met if name != _UNKNOWN_KEY]) and target.rule not in named:
+            target.rule = named[0]
+        if _UNKNOWN_KEY in met and detection.score >= UNIDENTIFIED_SCORE:
+            target.is_unidentified = True
 
 
-def _holds(rule: Rule, detection: Detection) -> bool:
+def _is_of_class(rule: Rule, detection: Detection) -> bool:
+    is_listed = not rule.labels or detection.label in rule.labels
+    return is_listed and detection.label_confidence >= rule.min_confidence
+
+
+def _wants_drones(rule: Rule) -> bool:
+    return not rule.labels or "drone" in rule.labels
+
+
+def _fits(rule: Rule, detection: Detection) -> bool:
+    """In all but its class."""
+    measures = {"size": max(detection.box.width, detection.box.height)}
+    if detection.HasField("bearing"):
+        bearing = detection.bearing
+        across = bearing.azimuth_rate * math.cos(math.radians(bearing.elevation))
+        measures["angular_speed"] = math.hypot(across, bearing.elevation_rate)
+        measures["elevation"] = bearing.elevation
     return (
-        (not rule.labels or detection.label in rule.labels)
-        and detection.label_confidence >= rule.min_confidence
-        and detection.score >= rule.min_score
+        detection.score >= rule.min_score
         and (not rule.zones or not set(rule.zones).isdisjoint(detection.zones))
+        # What a camera without a pose cannot measure must not silence it.
+        and all(_is_within(rule, name, value) for name, value in measures.items())
     )
+
+
+def _is_within(rule: Rule, name: str, value: float) -> bool:
+    least, most = f"min_{name}", f"max_{name}"
+    is_below = rule.HasField(least) and value < getattr(rule, least)  # type: ignore[arg-type]
+    is_above = rule.HasField(most) and value > getattr(rule, most)  # type: ignore[arg-type]
+    return not is_below and not is_above

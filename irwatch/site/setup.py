@@ -18,6 +18,9 @@ from irwatch.v1 import setup_pb2
 Share = Annotated[float, Field(ge=0, le=1)]
 FieldOfView = Annotated[float, Field(ge=0.01, lt=180)]
 Rate = Annotated[float, Field(ge=-3600, le=3600)]
+Size = Annotated[float, Field(ge=0, le=limits.MAX_SIDE)]
+Speed = Annotated[float, Field(ge=0, le=3600)]
+Elevation = Annotated[float, Field(ge=-90, le=90)]
 
 
 def _printable(name: str) -> str:
@@ -97,6 +100,20 @@ class Rule(Section):
         default=[], max_length=limits.MAX_ZONES
     )
     seconds: float = Field(default=0, ge=0, le=3600)
+    min_size: Size | None = None
+    max_size: Size | None = None
+    min_angular_speed: Speed | None = None
+    max_angular_speed: Speed | None = None
+    min_elevation: Elevation | None = None
+    max_elevation: Elevation | None = None
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        for name in ("size", "angular_speed", "elevation"):
+            least, most = getattr(self, f"min_{name}"), getattr(self, f"max_{name}")
+            if least is not None and most is not None and least > most:
+                raise ValueError(f"min_{name} is above max_{name}, so nothing could meet the rule")
+        return self
 
 
 def _distinct(items: Sequence[Zone | Rule]) -> Sequence[Zone | Rule]:

@@ -26,7 +26,7 @@ class ZonesAndPose:
         tracks = self._placed(info, shape) if self._pose or self._zones else tracked.tracks
         blind = bool(tracked.blindness)
         return make_result(
-            camera_id, info.index, info.time_ns, tracks, blind, tracked.notice, shape
+            camera_id, info.index, info.time_ns, tracks, blind, tracked.notice, shape, info.model
         )
 
     def _placed(self, info: FrameInfo, shape: tuple[int, ...]) -> Iterator[Detection]:

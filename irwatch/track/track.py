@@ -1,67 +1,116 @@
-"""One target, and the evidence for what it is."""
+"""One thing that is followed, and the evidence for what it is."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from irwatch.models.peaks import MIN_SEPARATION, logit
+from irwatch.classes import CLUTTER
+from irwatch.geometry.similarity import Similarity
+from irwatch.models.peaks import MIN_SEPARATION
 from irwatch.track.kalman import Motion
+from irwatch.track.measurements import Measurement
 from irwatch.track.settings import TrackerSettings
+from irwatch.types import SECOND
 
-SETTLING_HITS = 2
-
-
-class Measurement(NamedTuple):
-    """One detection. Its place is its centre."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-    score: float
-    classes: list[float]
+# A spot tells little of a target's size, so the detector's is kept for this long.
+SIZE_NS = SECOND
+NEVER_NS = -(2**62)
+# Clutter that is less likely than this to fly is not looked for, but taken when it turns up.
+DORMANT_SCORE = 0.1
 
 
 @dataclass
 class Track(Motion):
     """Its place is in the picture, but its velocity is against the scene."""
 
-    track_id: str  # Empty until it is confirmed.
+    number: int  # Within its camera.
     width: float
     height: float
-    score: float  # A running mean.
-    evidence: float  # The summed log-odds of its detections.
-    hits: int
-    misses: int  # In a row.
+    extent: float  # Its longer side, averaged over longer than a wing beat.
+    start_ns: int
     seen_ns: int
-    classes: list[float]  # A running mean of each class's log-probability.
-    # The point of the scene at which it was first seen, and whether it has ever left it.
+    process_noise: float  # The filter's acceleration noise, which follows how the target flies.
+    # Where it was first seen: the point of the scene, and the pixel.
     origin_x: float
     origin_y: float
-    has_moved: bool
-    hidden: int  # Frames in a row that it has spent behind another target.
-    process_noise: float  # The filter's acceleration noise, which follows how the target flies.
+    first_x: float
+    first_y: float
+    evidence: float = 0  # That anything is there: the summed log-odds of its measurements.
+    is_confirmed: bool = False
+    hits: int = 1
+    misses: int = 0  # In a row.
+    hidden: int = 0  # Frames in a row that it has spent behind another target.
+    detected_ns: int = 0  # When the detector last saw it, and with what score.
+    detected_score: float = 0
+    # The classifier's: when and how often it has looked, and the means of what it has said.
+    examined_ns: int = 0
+    examinations: int = 0
+    flying: float = 0  # Log-odds against clutter.
+    classes: list[float] = field(default_factory=list)  # Logits.
+    # Its verdict: one of LABELS or CLUTTER, with the probabilities of that and of flying at all.
+    label: str = ""
+    confidence: float = 0
+    score: float = 0
+    track_id: str = ""  # Empty until it is first reported.
+    measurement: Measurement | None = None  # In this frame. It is not stored.
 
     @classmethod
-    def start(cls, measurement: Measurement, time_ns: int, settings: TrackerSettings) -> "Track":
-        x, y, width, height, score, classes = measurement
+    def start(
+        cls, number: int, measurement: Measurement, time_ns: int, settings: TrackerSettings
+    ) -> "Track":
+        x, y, width, height, score, _ = measurement
         track = cls(
             x, y, 0, 0, 0, 0, settings.start_speed**2,
-            "", width, height, score, 0, 1, 0, time_ns,
-            _logarithms(classes), x, y, False, 0, settings.process_noise,
+            number, width, height, max(width, height), time_ns, time_ns, settings.process_noise,
+            x, y, x, y, max(0, measurement.weight),
+            detected_ns=time_ns if score else NEVER_NS, detected_score=score,
+            measurement=measurement,
         )  # fmt: skip
         track.position_variance = track.measurement_variance
-        track.evidence = max(0, track._weigh(score, settings))
         return track
+
+    @property
+    def place(self) -> complex:
+        return complex(self.x, self.y)
+
+    @property
+    def velocity(self) -> complex:
+        return complex(self.vx, self.vy)
+
+    @property
+    def is_dormant(self) -> bool:
+        return self.label == CLUTTER and self.score < DORMANT_SCORE
 
     @property
     def measurement_variance(self) -> float:
         """A large target's centre is less certain."""
-        return 1.5**2 + 0.01 * self.width * self.height
+        return 1 + 0.01 * self.width * self.height
 
     @property
     def innovation_variance(self) -> float:
         return self.position_variance + self.measurement_variance
+
+    def reach(self, settings: TrackerSettings) -> float:
+        """How far from its place it may be found."""
+        least = settings.min_reach if self.track_id else 0
+        reach = math.sqrt(settings.gate * self.innovation_variance)
+        return min(max(reach, least), settings.max_reach)
+
+    def unseen_seconds(self, time_ns: int) -> float:
+        return (time_ns - self.seen_ns) / SECOND
+
+    def is_held(self, time_ns: int, settings: TrackerSettings) -> bool:
+        """Whether it is confirmed, and has not been lost since."""
+        return (
+            self.is_confirmed
+            and self.evidence >= settings.confirm_evidence / 2
+            and self.unseen_seconds(time_ns) <= settings.coast_seconds
+        )
+
+    def covers(self, measurement: Measurement) -> bool:
+        return (
+            abs(self.x - measurement.x) < self.width / 2 + 2
+            and abs(self.y - measurement.y) < self.height / 2 + 2
+        )
 
     def touches(self, measurement: Measurement) -> bool:
         """Whether the detector would have seen it as a part of that."""
@@ -71,54 +120,48 @@ class Track(Motion):
             < (self.height + measurement.height) / 3 + MIN_SEPARATION
         )
 
+    def move_with_scene(self, step: Similarity) -> None:
+        before, zoom = self.place, abs(step.scale)
+        place, origin = step(before), step(complex(self.origin_x, self.origin_y))
+        velocity = step.scale * self.velocity
+        self.x, self.y, self.vx, self.vy = place.real, place.imag, velocity.real, velocity.imag
+        self.origin_x, self.origin_y = origin.real, origin.imag
+        self.width, self.height = self.width * zoom, self.height * zoom
+        self.extent *= zoom
+        self.position_variance += 0.04 * abs(place - before) ** 2
+
+    def lose(self, time_ns: int, settings: TrackerSettings) -> None:
+        """Nobody has looked for a while, so it may be anywhere near where it was."""
+        self.vx = self.vy = self.evidence = 0
+        self.position_variance = settings.max_reach**2
+        self.seen_ns = time_ns - round(settings.recover_seconds * SECOND) - 1
+
     def extend_merged(self, measurement: Measurement, time_ns: int) -> None:
         """It is somewhere in a detection that it shares with others."""
         self.measure(
             measurement.x, measurement.y, (measurement.width + measurement.height) ** 2 / 5
         )
-        self.misses, self.seen_ns = 0, time_ns
-
-    def slide(self, x: float, y: float) -> None:
-        """Moves with the scene, as the camera turns."""
-        self.x, self.y = self.x + x, self.y + y
-        self.origin_x, self.origin_y = self.origin_x + x, self.origin_y + y
-        self.position_variance += 0.04 * (x * x + y * y)
+        self.misses, self.seen_ns, self.detected_ns = 0, time_ns, time_ns
 
     def extend(self, measurement: Measurement, time_ns: int, settings: TrackerSettings) -> None:
-        surprise = (
-            (measurement.x - self.x) ** 2 + (measurement.y - self.y) ** 2
-        ) / self.innovation_variance
+        x, y, width, height, score, _ = self.measurement = measurement
+        surprise = ((x - self.x) ** 2 + (y - self.y) ** 2) / self.innovation_variance
         change = min(4, 0.85 + surprise / 5)  # It falls while the predictions are good.
         self.process_noise = min(
             max(self.process_noise * change, settings.min_process_noise), settings.max_process_noise
         )
-        self.measure(measurement.x, measurement.y, self.measurement_variance)
+        # A faint spot that lies off the path may well be another thing.
+        evidence = self.evidence + measurement.weight - (0 if score else surprise / 6)
+        self.evidence = min(max(0, evidence + 0.6 * self.is_confirmed), settings.max_evidence)
+        self.measure(x, y, self.measurement_variance)
         self.hits, self.misses, self.hidden, self.seen_ns = self.hits + 1, 0, 0, time_ns
-        self.width += (measurement.width - self.width) / 2
-        self.height += (measurement.height - self.height) / 2
-        self.score += (measurement.score - self.score) / 4
-        share = 1 / min(self.hits, settings.class_memory)
-        self.classes = [
-            old + (new - old) * share
-            for old, new in zip(self.classes, _logarithms(measurement.classes), strict=True)
-        ]
-        if self.hits <= SETTLING_HITS:  # Until then it may have hopped from one glint to another.
-            self.origin_x, self.origin_y = self.x, self.y
-        away = math.hypot(self.x - self.origin_x, self.y - self.origin_y)
-        self.has_moved |= away > settings.travel + max(self.width, self.height) / 5
-        evidence = self.evidence + self._weigh(measurement.score, settings)
-        self.evidence = min(max(0, evidence), settings.max_evidence)
-
-    def class_probabilities(self, settings: TrackerSettings) -> list[float]:
-        """Measurements of one target err together, so they are averaged, and not multiplied."""
-        odds = [math.exp(settings.class_sharpness * each) for each in self.classes]
-        return [each / sum(odds) for each in odds]
-
-    def _weigh(self, score: float, settings: TrackerSettings) -> float:
-        """Clutter fools the detector in every frame alike, so what never moved needs more."""
-        neutral = settings.neutral_moving if self.has_moved else settings.neutral_at_rest
-        return logit(score) - logit(neutral) + settings.trust * bool(self.track_id)
-
-
-def _logarithms(probabilities: list[float]) -> list[float]:
-    return [math.log(max(each, 0.005)) for each in probabilities]
+        if score or time_ns - self.detected_ns > SIZE_NS:
+            share = 0.5 if score else 0.1
+            self.width += (width - self.width) * share
+            self.height += (height - self.height) * share
+            self.extent += (max(self.width, self.height) - self.extent) / min(self.hits, 8)
+        if score:
+            self.detected_ns, self.detected_score = time_ns, score
+        self.is_confirmed |= (
+            self.hits >= settings.confirm_hits and self.evidence >= settings.confirm_evidence
+        )

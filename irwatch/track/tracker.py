@@ -1,28 +1,31 @@
 """A causal tracker for targets a few pixels wide.
 
-Such boxes barely overlap from frame to frame, so matching is by distance. Each track sums the
-log-odds of its detections, and is reported only while that evidence is high enough.
+Each track sums the log-odds of its measurements, so faint ones add up along a path. It is confirmed
+once the sum is high enough. That says that something is there, and not what it is.
 """
 
-import math
-import secrets
+from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
-from irwatch.limits import MAX_SIDE
-from irwatch.results.build import make_detection, rounded
+from irwatch.classes import CLUTTER
+from irwatch.geometry.similarity import IDENTITY, Similarity
+from irwatch.limits import MAX_DETECTIONS
+from irwatch.track.assignment import Pair, assign
+from irwatch.track.measurements import Measurement
 from irwatch.track.settings import TrackerSettings
-from irwatch.track.track import Measurement, Track
-from irwatch.types import SECOND, Detections, Offset
-from irwatch.v1.state_pb2 import MotionState, TrackerState, TrackState
-from irwatch.v1.types_pb2 import Detection
+from irwatch.track.track import Track
+from irwatch.types import SECOND
+from irwatch.v1.state_pb2 import TrackerState, TrackState
 
-Pair = tuple[Track, int]  # With its measurement's number.
+# Looks for a track that has no measurement, right where it is expected.
+Follow = Callable[[Track], Measurement | None]
 
-UNMATCHED = 1e9
 # The scene's speed is averaged over about this long, as a track's is by its filter.
 PAN_SECONDS = 0.1
+CROWDED_NS = 3 * SECOND
+MAX_TRACKS = 2 * MAX_DETECTIONS
+_STORED = tuple(TrackState.DESCRIPTOR.fields_by_name)
 
 
 class Tracker:
@@ -30,234 +33,194 @@ class Tracker:
 
     def __init__(self, snapshot: bytes = b"", settings: TrackerSettings | None = None) -> None:
         self.settings = settings or TrackerSettings()
-        state = TrackerState.FromString(snapshot)
-        names = TrackState.DESCRIPTOR.fields_by_name
-        self._time_ns, self.shape = state.time_ns, tuple(state.shape)
-        self._offset, self.pan = (state.camera.x, state.camera.y), (state.pan_x, state.pan_y)
-        self._tracks = [
-            Track(**{name: getattr(each, name) for name in names}) for each in state.tracks
-        ]
+        self._state = state = TrackerState.FromString(snapshot)
+        self.tracks = [Track(**{n: getattr(each, n) for n in _STORED}) for each in state.tracks]
+        for track in self.tracks:
+            track.classes = list(track.classes)
+        del state.tracks[:]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._state.shape)
+
+    @property
+    def time_ns(self) -> int:
+        return self._state.time_ns
+
+    @property
+    def interval(self) -> float:
+        """The seconds between two frames, gaps aside."""
+        return self._state.interval
+
+    @property
+    def pan(self) -> complex:
+        """How fast the scene slides, in pixels a second."""
+        return complex(self._state.pan_x, self._state.pan_y)
 
     def snapshot(self) -> bytes:
         """The state from which a new tracker goes on exactly as this one would."""
-        return TrackerState(
-            time_ns=self._time_ns,
-            tracks=[TrackState(**vars(track)) for track in self._tracks],
-            camera=MotionState(x=self._offset[0], y=self._offset[1]),
-            pan_x=self.pan[0],
-            pan_y=self.pan[1],
-            shape=self.shape,
-        ).SerializeToString()
-
-    def update(
-        self,
-        found: Detections,
-        time_ns: int,
-        offset: Offset = (0, 0),
-        shape: tuple[int, ...] = (MAX_SIDE, MAX_SIDE),
-    ) -> list[Detection]:
-        """The confirmed tracks in the frame of `shape` that was captured at `time_ns`."""
-        settings = self.settings
-        self.resize(shape)
-        self._advance(time_ns, offset)
-        # A camera slower than the memory still gets one try at each track.
-        self._tracks = [t for t in self._tracks if t.misses == 1 or self._is_remembered(t)]
-
-        unused = _measurements_in(found)
-        confirmed = [track for track in self._tracks if track.track_id]
-        # The trusted choose first, so that clutter steals no detection from a real track.
-        trusted = [track for track in confirmed if self._is_trusted(track)]
-        pairs = self._pair(trusted, unused, settings.min_score)
-        unused = self._extend(
-            self._without_merged(pairs, trusted, unused), unused, {n for _, n in pairs}
-        )
-        unused = self._match(
-            [t for t in self._tracks if not t.track_id], unused, settings.min_score
-        )
-        jolted = [t for t in confirmed if t.misses and self._is_trusted(t)]
-        unused = self._match(jolted, unused, settings.neutral_at_rest, settings.jump)
-
-        for track in self._tracks:
-            if track.misses:
-                track.evidence = max(0, track.evidence - settings.miss_cost)
-            elif not track.track_id and self._is_confirmed(track):
-                self._identify(track)
-        self._tracks = [
-            track for track in self._tracks if track.track_id or self._is_promising(track)
+        tracks = [
+            TrackState(**{name: getattr(each, name) for name in _STORED}) for each in self.tracks
         ]
-        self._tracks += [
-            Track.start(measurement, time_ns, settings)
-            for measurement in unused
-            if measurement.score >= settings.start_score
-        ]
-        return self.current()
+        return self._state.SerializeToString() + TrackerState(tracks=tracks).SerializeToString()
 
-    def current(self) -> list[Detection]:
-        """The last frame's tracks again."""
-        return [self._report(track) for track in self._tracks if self._is_reported(track)]
-
-    def sigmas(self) -> dict[str, float]:
-        """For each track that still has its ID, the standard deviation of its place."""
-        return {t.track_id: math.sqrt(t.position_variance) for t in self._tracks if t.track_id}
+    def stays_crowded(self, is_crowded: bool) -> bool:
+        """Takes the last frame's verdict. The count wavers, so the verdict lasts a while."""
+        if is_crowded:
+            self._state.crowded_ns = self.time_ns + CROWDED_NS
+        return self.time_ns < self._state.crowded_ns
 
     def resize(self, shape: tuple[int, ...]) -> None:
         if shape != self.shape:
-            self._tracks, self.shape = [], shape
+            self.tracks, self._state.shape[:] = [], shape
 
-    def _advance(self, time_ns: int, offset: Offset) -> None:
-        seconds = max(0, time_ns - self._time_ns) / SECOND
-        x, y = offset[0] - self._offset[0], offset[1] - self._offset[1]
-        for track in self._tracks:
-            track.predict(seconds, track.process_noise)
-            track.slide(x, y)
-            track.misses += 1
-        span = PAN_SECONDS + seconds
-        self.pan = (self.pan[0] * PAN_SECONDS + x) / span, (self.pan[1] * PAN_SECONDS + y) / span
-        self._time_ns, self._offset = time_ns, offset
-
-    def _match(
+    def update(
         self,
-        tracks: list[Track],
         measurements: list[Measurement],
-        min_score: float,
-        jump: float = 0,
-    ) -> list[Measurement]:
+        time_ns: int,
+        step: Similarity = IDENTITY,
+        follow: Follow | None = None,
+    ) -> None:
+        """Takes the frame that was captured at `time_ns`, after the camera has moved by `step`."""
+        settings, before_ns = self.settings, self.time_ns
+        self._advance(time_ns, step)
+        # The last frame's targets choose first, so that clutter steals nothing from them.
+        targets: list[Track] = []
+        rest: list[Track] = []
+        for track in self.tracks:
+            is_held = track.is_held(before_ns, settings)
+            if is_held and track.track_id and track.label != CLUTTER:
+                targets.append(track)
+            elif is_held or track.is_dormant or not track.is_confirmed:
+                rest.append(track)
+        pairs = assign(targets, measurements, settings)
+        unused = self._extend(self._without_merged(pairs, targets), measurements, pairs)
+        unused = self._recover(self._match(rest, unused))
+        for track in self.tracks:
+            is_followed = track.misses and not track.is_dormant and track.evidence > 0
+            if follow and is_followed and (found := follow(track)) and not self._is_taken(found):
+                track.extend(found, time_ns, settings)
+
+        for track in self.tracks:
+            if track.misses and not track.is_dormant:
+                track.evidence = max(0, track.evidence - settings.miss_cost)
+        self.tracks = [track for track in self.tracks if self._goes_on(track)]
+        self._merge_duplicates()
+        new = [each for each in unused if each.starts_track(settings) and not self._is_taken(each)]
+        for measurement in new[: MAX_TRACKS - len(self.tracks)]:
+            self._state.started += 1
+            self.tracks.append(Track.start(self._state.started, measurement, time_ns, settings))
+
+    def _advance(self, time_ns: int, step: Similarity) -> None:
+        state, settings = self._state, self.settings
+        seconds = max(0, time_ns - state.time_ns) / SECOND
+        usual = max(settings.memory_seconds, settings.gap_intervals * (state.interval or seconds))
+        is_gap = seconds > min(usual, settings.slowest_seconds)
+        if is_gap:
+            is_short = seconds <= settings.outage_seconds
+            self.tracks = [track for track in self.tracks if track.track_id and is_short]
+        for track in self.tracks:
+            if is_gap:
+                track.lose(time_ns, settings)
+            else:
+                track.predict(seconds, track.process_noise)
+            if step != IDENTITY:
+                track.move_with_scene(step)
+            track.misses, track.measurement = track.misses + 1, None
+        middle = complex(*self.shape[::-1]) / 2
+        pan = (self.pan * PAN_SECONDS + step(middle) - middle) / (PAN_SECONDS + seconds)
+        # After a gap, a second as long is a slower camera's interval, and a shorter one is a gap.
+        is_usual = not is_gap or abs(seconds - state.gap) < 0.1 * seconds
+        if state.time_ns and is_usual:
+            state.interval = seconds
+        state.gap = seconds * is_gap
+        state.time_ns, state.pan_x, state.pan_y = time_ns, pan.real, pan.imag
+
+    def _match(self, tracks: list[Track], measurements: list[Measurement]) -> list[Measurement]:
         """Extends tracks, and returns the unused measurements."""
-        pairs = self._pair(tracks, measurements, min_score, jump)
-        if jump:  # The picture moved, not the target: keep the jump out of its velocity.
-            for track, _ in pairs:
-                track.position_variance += jump**2
-                track.velocity_variance += self.settings.start_speed**2
-        return self._extend(pairs, measurements, {number for _, number in pairs})
+        pairs = assign(tracks, measurements, self.settings)
+        return self._extend(pairs, measurements, pairs)
 
     def _extend(
-        self, pairs: list[Pair], measurements: list[Measurement], used: set[int]
+        self, pairs: list[Pair], measurements: list[Measurement], used: list[Pair]
     ) -> list[Measurement]:
-        for track, number in pairs:
-            track.extend(measurements[number], self._time_ns, self.settings)
-        return [
-            measurement for number, measurement in enumerate(measurements) if number not in used
-        ]
+        for track, measurement in pairs:
+            track.extend(measurement, self.time_ns, self.settings)
+        taken = {measurement for _, measurement in used}
+        return [each for each in measurements if each not in taken]
 
-    def _without_merged(
-        self, pairs: list[Pair], tracks: list[Track], measurements: list[Measurement]
-    ) -> list[Pair]:
+    def _recover(self, measurements: list[Measurement]) -> list[Measurement]:
+        """Far from where a track was last seen, only a sure measurement is likelier it than not."""
+        settings, now = self.settings, self.time_ns
+        lost = [
+            track
+            for track in self.tracks
+            if track.misses and track.is_confirmed and not track.is_dormant
+            if track.unseen_seconds(now) <= settings.recover_seconds
+        ]
+        sure = [each for each in measurements if each.is_sure(settings)] if lost else []
+        pairs = assign(lost, [each for each in sure if not self._is_taken(each)], settings)
+        measurements = self._extend(pairs, measurements, pairs)
+        jolted = [t for t in lost if t.misses and t.is_held(now, settings)]
+        sure = [each for each in measurements if each.score >= settings.sure_score]
+        pairs = assign(jolted, sure, settings, settings.jump)
+        for track, _ in pairs:  # The picture moved, not the target: keep it out of the velocity.
+            track.position_variance += settings.jump**2
+            track.velocity_variance += settings.start_speed**2
+        return self._extend(pairs, measurements, pairs)
+
+    def _without_merged(self, pairs: list[Pair], tracks: list[Track]) -> list[Pair]:
         """Where targets cross, one detection stands for several, and would mislead a track."""
-        seen = {id(track) for track, _ in pairs}
-        merged: dict[int, list[Track]] = {}
+        seen = {track.number for track, _ in pairs}
+        merged: dict[Measurement, list[Track]] = {}
         for hidden in tracks:
-            if id(hidden) not in seen and hidden.hidden < self.settings.hidden_frames:
-                for front, number in pairs:
-                    if hidden.touches(measurements[number]):
-                        merged.setdefault(number, [front]).append(hidden)
+            may_hide = hidden.track_id and hidden.hidden < self.settings.hidden_frames
+            if may_hide and hidden.number not in seen:
+                for front, measurement in pairs:
+                    # One that flies along with the other is a second track on the same target.
+                    speed = abs(front.velocity - hidden.velocity)
+                    if front.track_id and speed > 5 and hidden.touches(measurement):
+                        merged.setdefault(measurement, [front]).append(hidden)
                         hidden.hidden += 1
                         break
-        for number, group in merged.items():
+        for measurement, group in merged.items():
             for track in group:
-                track.extend_merged(measurements[number], self._time_ns)
+                track.extend_merged(measurement, self.time_ns)
         return [pair for pair in pairs if pair[1] not in merged]
 
-    def _pair(
-        self,
-        tracks: list[Track],
-        measurements: list[Measurement],
-        min_score: float,
-        jump: float = 0,
-    ) -> list[Pair]:
-        """The likeliest one-to-one pairing."""
-        if not tracks or not measurements:
-            return []
-        if len(tracks) == len(measurements) == 1:  # The commonest case needs no arrays.
-            [track], [one] = tracks, measurements
-            squared = (one.x - track.x) ** 2 + (one.y - track.y) ** 2
-            is_near = squared <= max(self._reach(track), jump) ** 2
-            return [(track, 0)] if is_near and one.score >= min_score else []
-        seen = np.array([measurement[:5] for measurement in measurements])
-        expected = np.array(
-            [(t.x, t.y, t.width + t.height, t.innovation_variance, self._reach(t)) for t in tracks]
-        )[..., None]
-        x, y, size, variance, reach = expected.swapaxes(0, 1)
-        squared = (seen[:, 0] - x) ** 2 + (seen[:, 1] - y) ** 2
-        allowed = (squared <= np.maximum(reach, jump) ** 2) & (seen[:, 4] >= min_score)
-        unlike = np.log((seen[:, 2] + seen[:, 3]) / size) ** 2 / (2 * 0.25**2)
-        cost = squared / (2 * variance) + np.log(variance / seen[:, 4]) + np.minimum(unlike, 4)
-        rows, columns = linear_sum_assignment(np.where(allowed, cost, UNMATCHED))
-        return [
-            (tracks[row], n)
-            for row, n in zip(rows.tolist(), columns.tolist(), strict=True)
-            if allowed[row, n]
-        ]
+    def _merge_duplicates(self) -> None:
+        """Two tracks that keep together are on one thing, or on a thing and its part."""
+        seen = [t for t in self.tracks if t.is_confirmed and not t.misses and not t.is_dormant]
+        if len(seen) < 2:
+            return
+        places, velocities, extents = np.array([(t.place, t.velocity, t.extent) for t in seen]).T
+        close = (
+            np.abs(places - places[:, None])
+            < 2.5 + np.maximum(extents.real, extents.real[:, None]) * 0.45
+        )
+        along = np.abs(velocities - velocities[:, None]) < 10 + np.abs(velocities) / 3
+        for first, second in zip(*np.triu(close & along, 1).nonzero(), strict=True):
+            older, newer = seen[first], seen[second]
+            if older.evidence and newer.evidence:
+                is_whole = newer.extent > 1.7 * older.extent and newer.detected_ns == self.time_ns
+                kept, dropped = (newer, older) if is_whole else (older, newer)
+                kept.track_id = older.track_id or newer.track_id
+                dropped.evidence = 0
+                self.tracks.remove(dropped)
 
-    def _reach(self, track: Track) -> float:
-        return math.sqrt(self.settings.gate * track.innovation_variance)
-
-    def _identify(self, track: Track) -> None:
-        """A newly confirmed track is the nearest lost one within reach, or else a new target.
-
-        A lost track takes no single detection itself: far from where it was last seen, that is as
-        likely a glint.
-        """
-
-        def distance(other: Track) -> float:
-            return math.hypot(other.x - track.x, other.y - track.y)
-
-        lost = [
-            other
-            for other in self._tracks
-            if other.track_id
-            and other.misses >= min(track.hits, self.settings.confirm_hits)
-            and distance(other)
-            <= min(self._reach(other) + self.settings.jump, 3 * self.settings.jump)
-        ]
-        if lost:
-            former = min(lost, key=distance)
-            track.track_id, track.classes = former.track_id, former.classes
-            track.hits, track.has_moved = (
-                track.hits + former.hits,
-                track.has_moved or former.has_moved,
-            )
-            former.track_id, former.evidence = "", 0
-        else:
-            track.track_id = secrets.token_hex(10)  # 80 random bits need no shared counter.
-
-    def _is_promising(self, track: Track) -> bool:
-        """One that is seen in every frame may yet move, however little evidence it has."""
-        return track.evidence > 0 or (not track.misses and track.score >= self.settings.start_score)
-
-    def _is_confirmed(self, track: Track) -> bool:
-        settings = self.settings
-        return track.hits >= settings.confirm_hits and track.evidence >= settings.confirm_evidence
-
-    def _is_remembered(self, track: Track) -> bool:
-        return self._time_ns - track.seen_ns <= self.settings.memory_seconds * SECOND
-
-    def _is_recent(self, track: Track) -> bool:
-        return self._time_ns - track.seen_ns <= self.settings.coast_seconds * SECOND
-
-    def _is_trusted(self, track: Track) -> bool:
-        # After a gap in the frames, a track has not been looked for since it was last seen.
-        recent = track.misses == 1 or self._is_recent(track)
-        return (
-            bool(track.track_id) and recent and track.evidence >= self.settings.confirm_evidence / 2
+    def _is_taken(self, measurement: Measurement) -> bool:
+        """Whether it is a part of something that has been seen in this frame."""
+        return any(
+            not track.misses
+            and 1.5 * track.extent >= measurement.width
+            and track.covers(measurement)
+            for track in self.tracks
         )
 
-    def _is_reported(self, track: Track) -> bool:
-        in_view = 0 <= track.x <= self.shape[1] and 0 <= track.y <= self.shape[0]
-        return self._is_trusted(track) and (
-            not track.misses or (in_view and self._is_recent(track))
-        )
-
-    def _report(self, track: Track) -> Detection:
-        box = (track.x - track.width / 2, track.y - track.height / 2, track.width, track.height)
-        detection = make_detection(box, track.score, track.class_probabilities(self.settings))
-        detection.track_id, detection.coasting = track.track_id, track.misses > 0
-        detection.velocity.x = rounded(track.vx + self.pan[0])
-        detection.velocity.y = rounded(track.vy + self.pan[1])
-        return detection
-
-
-def _measurements_in(found: Detections) -> list[Measurement]:
-    return [
-        Measurement(x + width / 2, y + height / 2, width, height, score, classes)
-        for (x, y, width, height), score, classes in found.rows()
-    ]
+    def _goes_on(self, track: Track) -> bool:
+        settings, unseen = self.settings, track.unseen_seconds(self.time_ns)
+        if not track.is_confirmed:
+            return track.evidence > 0
+        if track.track_id and not track.is_dormant:
+            return unseen <= settings.memory_seconds or track.misses <= settings.memory_frames
+        return unseen <= settings.recover_seconds

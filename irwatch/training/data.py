@@ -22,6 +22,7 @@ from irwatch.datasets.labels import (
     yolo_labels_of,
 )
 from irwatch.errors import NotFoundError
+from irwatch.geometry.similarity import IDENTITY
 from irwatch.scene.flow import Reference, texture_of
 from irwatch.scene.pyramid import Pyramid
 from irwatch.sources.images import IMAGE_SUFFIXES, is_image, read_image
@@ -44,7 +45,7 @@ STILLS_IN_A_RUN = 64
 VIDEO_STEP = 8
 
 
-def discover_sets(root: Path) -> list[DataSet]:
+def discover_sets(root: Path, for_tracks: bool = False) -> list[DataSet]:
     """Every labelled set under `root`, but for those named as test or validation data."""
     sets = []
 
@@ -56,18 +57,21 @@ def discover_sets(root: Path) -> list[DataSet]:
             )
 
     for folder in sorted(Path(name) for name, _, _ in os.walk(require(root))):
+        is_background = "background" in str(folder.relative_to(root)).lower()
         for path in files_in(folder, VIDEO_SUFFIXES | {".json"}):
             if path.suffix.lower() == ".json" and b'"annotations"' in path.read_bytes():
                 add("coco", path)
             elif path.suffix.lower() != ".json" and mot_labels_of(path).exists():
                 add("mot", path, every=VIDEO_STEP)
+            elif path.suffix.lower() != ".json" and is_background and for_tracks:
+                add("backgrounds", path)
         images = files_in(folder, IMAGE_SUFFIXES)
         labels = yolo_labels_of(folder)
         if images and mot_labels_of(folder.absolute()).exists() and labels == folder:
             add("mot", folder, every=VIDEO_STEP)
         elif any((labels / f"{image.stem}.txt").exists() for image in images):
             add("yolo", folder)
-        elif images and "background" in str(folder.relative_to(root)).lower():
+        elif images and is_background:
             add("backgrounds", folder)
     if not sets:
         raise NotFoundError(f"{root} holds no COCO, YOLO or MOTChallenge labels to train on")
@@ -80,10 +84,6 @@ def paths_of(root: Path, data_set: DataSet) -> list[Path]:
 
 def runs_of(root: Path, data_set: DataSet) -> list[Run]:
     """The pictures for training, without those that are held out."""
-
-    def wanted(path: Path) -> bool:
-        return not any(path.match(pattern) for pattern in data_set.hold_out)
-
     runs: list[Run] = []
     stills: list[LabelledStill] = []
     for path in paths_of(root, data_set):
@@ -92,9 +92,9 @@ def runs_of(root: Path, data_set: DataSet) -> list[Run]:
             stills += [LabelledStill(image, []) for image in images]
         elif data_set.kind != "mot":
             stills += read_coco(path) if data_set.kind == "coco" else read_yolo(path)
-        elif wanted(path):
+        elif not data_set.holds_out(path):
             runs.append(functools.partial(_frames, path, read_mot(path), data_set.every))
-    stills = [still for still in stills if wanted(still.path)]
+    stills = [still for still in stills if not data_set.holds_out(still.path)]
     return runs + [
         functools.partial(_stills, stills[start : start + STILLS_IN_A_RUN])
         for start in range(0, len(stills), STILLS_IN_A_RUN)
@@ -123,7 +123,9 @@ def load_examples(root: Path, data_set: DataSet, prepare: Prepare) -> list[Examp
             if data_set.sequence or data_set.kind == "mot":
                 texture = texture_of(Pyramid(pixels).thumbnail)
                 if before is not None and before.shape == texture.shape:
-                    shift = np.array(Reference(before).shift_of(texture) or (0, 0))
+                    motion = Reference(before).motion_to(texture) or IDENTITY
+                    middle = complex(*texture.shape[::-1]) / 2
+                    shift = np.array([motion(middle) - middle]).view(float)
                     examples[-1].shift = shift * pixels.shape[::-1] / texture.shape[::-1]
                 before = texture
         return examples

@@ -15,13 +15,14 @@ from nncf.quantization.range_estimator import RangeEstimatorParametersSet
 from numpy.typing import NDArray
 
 from irwatch.detect.contrast import local_contrast
-from irwatch.detect.openvino_engine import CHECKSUM_KEY, to_cells
+from irwatch.detect.openvino_engine import to_cells
 from irwatch.detect.verify import close_ups
 from irwatch.errors import BadInputError
 from irwatch.models.default import ProposeAndVerify
-from irwatch.models.layout import STRIDE, pair_up
+from irwatch.models.exported import CHECKSUM_KEY
+from irwatch.models.layout import CROP, MEASURES, STRIDE, TUBE_AGES, pair_up
 from irwatch.models.peaks import boxes_at, local_peaks
-from irwatch.models.store import checksum, export_of
+from irwatch.models.store import CLASSIFIER, checksum, export_of
 from irwatch.models.weights import load_model
 from irwatch.types import Pixels
 
@@ -31,14 +32,16 @@ CANDIDATES = 4
 
 def export(weights: Path, pictures: Sequence[Pixels]) -> None:
     """Writes the exports beside `weights`. Typical `pictures` set the activations' ranges."""
-    model = load_model(weights)
+    model, classifier = load_model(weights), weights.with_name(CLASSIFIER)
+    if classifier.exists():
+        export_classifier(classifier)
     if not isinstance(model, ProposeAndVerify):
         raise BadInputError(f"a {model.architecture} model has no export; it runs in PyTorch")
     cells, views = [], []
     for number, pixels in enumerate(pictures):
         picture = local_contrast(pixels)
         # In turn: a still, a scene at rest, and one in which everything has moved.
-        pair = pair_up(picture, picture if number % 3 else None, (20 * (number % 3 // 2), 0))
+        pair = pair_up(picture, (None, picture, np.roll(picture, 20, axis=1))[number % 3])
         cells.append(to_cells(pair)[None])
         with torch.no_grad():
             maps = model.proposer(torch.from_numpy(cells[-1]))[0].numpy()
@@ -47,6 +50,20 @@ def export(weights: Path, pictures: Sequence[Pixels]) -> None:
     # The proposer's file says that the model is exported, so it is written last.
     _quantise(model.verifier, views, weights, "verifier")
     _quantise(model.proposer, cells, weights, "proposer")
+
+
+def export_classifier(weights: Path) -> None:
+    """It stays in floating point: it runs seldom, and its confidence is calibrated."""
+    pictures = (
+        torch.zeros(1, count, CROP, CROP, dtype=torch.uint8) for count in (len(TUBE_AGES), 6)
+    )
+    example = (*pictures, torch.zeros(1, MEASURES))
+    shapes = [list(each.shape) for each in example]
+    _save(
+        openvino.convert_model(load_model(weights), example_input=example, input=shapes),
+        weights,
+        "network",
+    )
 
 
 def _quantise(
@@ -71,5 +88,9 @@ def _quantise(
                 activations_range_estimator_params=RangeEstimatorParametersSet.MINMAX,
             ),
         )
+    _save(model, weights, name)
+
+
+def _save(model: openvino.Model, weights: Path, name: str) -> None:
     model.set_rt_info(checksum(weights), CHECKSUM_KEY)
     openvino.save_model(model, export_of(weights, name), compress_to_fp16=False)

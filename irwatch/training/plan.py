@@ -11,7 +11,7 @@ from irwatch.training.recipe import Recipe, find_recipe, read_recipe
 
 log = logging.getLogger(__name__)
 
-FINE_TUNING_STEPS, FINE_TUNING_RATE = 2000, 4e-4
+FINE_TUNING_STEPS, FINE_TUNING_RATE, FINE_TUNING_CLIPS = 2000, 4e-4, 200
 # The shipped recipes' batches suit a GPU. A CPU learns more in the same time from small ones.
 CPU_BATCH_PIXELS = 16 * 160**2
 
@@ -27,14 +27,17 @@ def plan_training(data: Path, name: str | None, start_from: Path | None, on_cpu:
         if start_from:
             changes = {"steps": FINE_TUNING_STEPS, "learning_rate": FINE_TUNING_RATE}
             stages = [stages[-1].model_copy(update=changes)]
-        if on_cpu:
+        if on_cpu and not recipe.is_for_tracks:
             stages = [
                 each.model_copy(update={"batch_size": max(2, CPU_BATCH_PIXELS // each.crop**2)})
                 for each in stages
             ]
         sets = recipe.sets if all(paths_of(data, each) for each in recipe.sets) else ()
-        recipe = recipe.model_copy(update={"stages": stages, "sets": sets})
+        clips = min(recipe.clips, FINE_TUNING_CLIPS) if start_from else recipe.clips
+        recipe = recipe.model_copy(update={"stages": stages, "sets": sets, "clips": clips})
     if not recipe.sets:
-        recipe = recipe.model_copy(update={"sets": tuple(discover_sets(data))})
+        recipe = recipe.model_copy(
+            update={"sets": tuple(discover_sets(data, recipe.is_for_tracks))}
+        )
         log.info("found %s", ", ".join(f"{each.files} ({each.kind})" for each in recipe.sets[:20]))
     return recipe

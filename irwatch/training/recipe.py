@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
+from irwatch import defaults
 from irwatch.models.store import SHIPPED
 from irwatch.nuc.field import MAX_DEGREE
 from irwatch.util.config import Section, read_yaml, validate
@@ -15,13 +16,16 @@ Count = Annotated[int, Field(ge=1, le=32)]
 
 
 class DataSet(Section):
-    kind: Literal["coco", "yolo", "mot", "backgrounds"]
+    kind: Literal["coco", "yolo", "mot", "backgrounds", "flights"]
     files: str  # A glob under the data folder.
     hold_out: tuple[str, ...] = ()  # Globs of image or video names that are kept for validation.
     weight: PositiveFloat = 1  # Its share of the crops, relative to the other sets.
     every: PositiveInt = 1  # Use one video frame in this many.
     tight_boxes: bool = True  # Loose boxes teach only the centre.
     sequence: bool = False  # Stills that follow each other in time, in the order of their names.
+
+    def holds_out(self, path: Path) -> bool:
+        return any(path.match(pattern) for pattern in self.hold_out)
 
 
 class ProposeAndVerify(Section):
@@ -46,6 +50,11 @@ class SodMamba(Section):
     enhancement: Literal["robust", "clahe", "none"] = "robust"
 
 
+class TrackClassifier(Section):
+    architecture: Literal["track-classifier"]
+    width: Width = 48
+
+
 class Stage(Section):
     # `nuc` and `union` are UniCD's correction alone, and its joint training.
     trains: Literal["detector", "nuc", "union"] = "detector"
@@ -57,18 +66,28 @@ class Stage(Section):
 
 
 class Recipe(Section):
-    model: ProposeAndVerify | UniCD | SodMamba = Field(discriminator="architecture")
+    model: ProposeAndVerify | UniCD | SodMamba | TrackClassifier = Field(
+        discriminator="architecture"
+    )
     stages: list[Stage] = Field(min_length=1)
     sets: tuple[DataSet, ...] = ()  # By default, whatever the data folder holds.
+    clips: PositiveInt = 200  # How many are composed for a track classifier.
     seed: int = Field(default=0, ge=0, lt=2**32)
 
     @model_validator(mode="after")
     def _stages_suit_the_model(self) -> Self:
         if not isinstance(self.model, UniCD) and any(s.trains != "detector" for s in self.stages):
             raise ValueError("only unicd has the stages nuc and union")
-        if not self.model.widths and any(each.trains != "nuc" for each in self.stages):
+        has_no_detector = isinstance(self.model, UniCD) and not self.model.widths
+        if has_no_detector and any(each.trains != "nuc" for each in self.stages):
             raise ValueError("a model without widths has no detector to train")
+        if not self.is_for_tracks and any(each.kind == "flights" for each in self.sets):
+            raise ValueError("only a track classifier learns from flights")
         return self
+
+    @property
+    def is_for_tracks(self) -> bool:
+        return isinstance(self.model, TrackClassifier)
 
     def with_stages(self, **changes: float | None) -> "Recipe":
         given = {key: value for key, value in changes.items() if value is not None}
@@ -76,7 +95,9 @@ class Recipe(Section):
 
 
 def find_recipe(name: str) -> Path:
-    """A shipped model's name, or a path."""
+    """A shipped model's name, "classifier", or a path."""
+    if name == "classifier":
+        return SHIPPED / defaults.MODEL / "classifier.yaml"
     shipped = SHIPPED / name / "recipe.yaml"
     return shipped if name.isalnum() and shipped.exists() else require(Path(name))
 

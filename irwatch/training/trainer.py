@@ -9,10 +9,13 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from irwatch import defaults
 from irwatch.errors import BadInputError, DuplicateError, IrwatchError
 from irwatch.models.base import Model
+from irwatch.models.classifier import TrackClassifier
 from irwatch.models.default import ProposeAndVerify
 from irwatch.models.sodmamba.network import SodMamba
+from irwatch.models.store import CLASSIFIER, copy_detector, find_classifier, find_weights
 from irwatch.models.unicd.union import UniCD
 from irwatch.models.weights import load_model, new_model, on_device, save_model
 from irwatch.training.checkpoint import Checkpoint
@@ -21,9 +24,11 @@ from irwatch.training.data import load_examples
 from irwatch.training.recipe import Recipe, Stage
 from irwatch.training.step import Stepper
 from irwatch.training.tasks.base import Task
+from irwatch.training.tasks.classifier import ClassifierTask
 from irwatch.training.tasks.default import DefaultTask
 from irwatch.training.tasks.sodmamba import SodMambaTask
 from irwatch.training.tasks.unicd import UniCDTask
+from irwatch.training.tracks.harvest import Harvest
 from irwatch.util.progress import with_progress
 
 log = logging.getLogger(__name__)
@@ -37,29 +42,44 @@ def train(
     recipe: Recipe, data: Path, out: Path, start_from: Path | None = None, device: str = "cpu"
 ) -> Path:
     """Trains into the folder `out`, going on from its checkpoint. Returns the weights' path."""
-    weights = out / "model.safetensors"
+    is_classifier = recipe.is_for_tracks
+    weights = out / (CLASSIFIER if is_classifier else "model.safetensors")
     if weights.exists():
         raise DuplicateError(f"{weights} exists; train into another folder")
     torch.manual_seed(recipe.seed)
-    model = load_model(start_from) if start_from else new_model(**recipe.model.model_dump())
+    start = find_classifier(str(start_from)) if start_from and is_classifier else start_from
+    model = load_model(start) if start else new_model(**recipe.model.model_dump())
     if model.architecture != recipe.model.architecture:
         raise BadInputError(f"{start_from} is a {model.architecture} model; give its --recipe")
     task = _task_for(on_device(model, device))
-    checkpoint = Checkpoint(out / "checkpoint.safetensors", recipe, model)
-    sets = (load_examples(data, each, task.prepare) for each in recipe.sets)
-    task.load([example for examples in sets for example in examples], model.device)
+    checkpoint = Checkpoint(
+        out / f"{'classifier-' * is_classifier}checkpoint.safetensors", recipe, model
+    )
+    if isinstance(task, ClassifierTask):
+        detector = copy_detector(start_from or find_weights(defaults.MODEL), out)
+        harvest = Harvest(data, recipe.sets, str(detector), recipe.seed, held_out=False)
+        task.load_files(
+            harvest.run(recipe.clips, out / "examples/training"),
+            harvest._replace(held_out=True).run(recipe.clips // 8, out / "examples/held-out"),
+        )
+    else:
+        sets = (load_examples(data, each, task.prepare) for each in recipe.sets)
+        task.load([example for examples in sets for example in examples], model.device)
     log.info("training on %s", device)
     for number, stage in enumerate(recipe.stages, 1):
         if number >= checkpoint.stage:
             _run_stage(task, stage, number, checkpoint, recipe.seed)
             if number < len(recipe.stages):
                 save_model(model, out / f"stage-{number}.safetensors")
+    task.finish()
     save_model(model, weights)
     draw_curves(checkpoint.curves, out)
     return weights
 
 
 def _task_for(model: Model) -> Task:
+    if isinstance(model, TrackClassifier):
+        return ClassifierTask(model)
     if isinstance(model, UniCD):
         return UniCDTask(model)
     if isinstance(model, SodMamba):

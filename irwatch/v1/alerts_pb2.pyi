@@ -20,7 +20,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Alert(_message.Message):
-    """A track that has met a rule, or a camera that has stayed down or blind."""
+    """A track that has met a rule or stayed unidentified, or a camera that has stayed down or blind."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -33,16 +33,19 @@ class Alert(_message.Message):
     RULE_FIELD_NUMBER: _builtins.int
     DETECTION_FIELD_NUMBER: _builtins.int
     FRAME_INDEX_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
     alert_id: _builtins.str
-    """The same at its start and its end, and however often either is delivered."""
+    """The same in all its events, however often one is delivered."""
     kind: _builtins.str
-    """"target", "camera_down" or "camera_blind"."""
+    """"target", "unidentified", "camera_down" or "camera_blind"."""
     camera_id: _builtins.str
     summary: _builtins.str
     """One line for people."""
     rule: _builtins.str
-    """For a target: the rule's name, and the detection that met it, with its frame."""
+    """For a track: the rule's name, and the detection at its last change, with its frame."""
     frame_index: _builtins.int
+    revision: _builtins.int
+    """How often its class or its rule has changed, if it has."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -63,20 +66,26 @@ class Alert(_message.Message):
         rule: _builtins.str = ...,
         detection: _types_pb2.Detection | None = ...,
         frame_index: _builtins.int | None = ...,
+        revision: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_revision", b"_revision", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "revision", b"revision", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "kind", b"kind", "rule", b"rule", "start_time", b"start_time", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_revision", b"_revision", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "kind", b"kind", "revision", b"revision", "rule", b"rule", "start_time", b"start_time", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__frame_index: _TypeAlias = _typing.Literal["frame_index"]  # noqa: Y015
     _WhichOneofArgType__frame_index: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index"]  # noqa: Y015
+    _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
+    _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__frame_index) -> _WhichOneofReturnType__frame_index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
 
 Global___Alert: _TypeAlias = Alert  # noqa: Y015
 
 @_typing.final
 class AlertEvent(_message.Message):
-    """An alert's start or end."""
+    """An alert's start, change or end."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -86,7 +95,7 @@ class AlertEvent(_message.Message):
     event_id: _builtins.str
     """A receiver that has seen this ID has seen this event."""
     event: _builtins.str
-    """"raised" or "ended"."""
+    """"raised", "updated" or "ended"."""
     @_builtins.property
     def alert(self) -> Global___Alert: ...
     def __init__(

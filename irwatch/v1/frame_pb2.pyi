@@ -54,7 +54,7 @@ class FrameInfo(_message.Message):
     BIAS_FIELD_NUMBER: _builtins.int
     IS_BIASED_FIELD_NUMBER: _builtins.int
     MOTION_FIELD_NUMBER: _builtins.int
-    DETECTIONS_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
     TRACKED_FIELD_NUMBER: _builtins.int
     THUMBNAILS_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
@@ -72,8 +72,8 @@ class FrameInfo(_message.Message):
     bias: _builtins.bytes
     """The bias field's weights, in float32, and whether the detector is left to subtract it."""
     is_biased: _builtins.bool
-    detections: _builtins.bytes
-    """Rows of float32: a box, a score, and each class's probability."""
+    model: _builtins.str
+    """As in FrameResult."""
     @_builtins.property
     def motion(self) -> Global___CameraMotion: ...
     @_builtins.property
@@ -96,14 +96,14 @@ class FrameInfo(_message.Message):
         bias: _builtins.bytes = ...,
         is_biased: _builtins.bool = ...,
         motion: Global___CameraMotion | None = ...,
-        detections: _builtins.bytes = ...,
+        model: _builtins.str = ...,
         tracked: Global___TrackedFrame | None = ...,
         thumbnails: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
         result: _types_pb2.FrameResult | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "change", b"change", "motion", b"motion", "result", b"result", "tracked", b"tracked"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "bias", b"bias", "change", b"change", "detections", b"detections", "fault", b"fault", "index", b"index", "is_biased", b"is_biased", "motion", b"motion", "number", b"number", "repeat", b"repeat", "result", b"result", "thumbnails", b"thumbnails", "time_ns", b"time_ns", "tracked", b"tracked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "bias", b"bias", "change", b"change", "fault", b"fault", "index", b"index", "is_biased", b"is_biased", "model", b"model", "motion", b"motion", "number", b"number", "repeat", b"repeat", "result", b"result", "thumbnails", b"thumbnails", "time_ns", b"time_ns", "tracked", b"tracked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__change: _TypeAlias = _typing.Literal["change"]  # noqa: Y015
     _WhichOneofArgType__change: _TypeAlias = _typing.Literal["_change", b"_change"]  # noqa: Y015
@@ -121,6 +121,7 @@ class CameraMotion(_message.Message):
     Y_FIELD_NUMBER: _builtins.int
     LOST_FIELD_NUMBER: _builtins.int
     WAS_TURNING_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
     x: _builtins.float
     """How far the scene has slid across the picture since the camera's first frame, in pixels."""
     y: _builtins.float
@@ -128,6 +129,10 @@ class CameraMotion(_message.Message):
     """The scene could not be followed into this frame, so these are the last frame's."""
     was_turning: _builtins.bool
     """The camera was turning until this frame."""
+    @_builtins.property
+    def step(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The shift, roll and zoom since the last frame, as irwatch.geometry.similarity stores them."""
+
     def __init__(
         self,
         *,
@@ -135,10 +140,11 @@ class CameraMotion(_message.Message):
         y: _builtins.float = ...,
         lost: _builtins.bool = ...,
         was_turning: _builtins.bool = ...,
+        step: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lost", b"lost", "was_turning", b"was_turning", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lost", b"lost", "step", b"step", "was_turning", b"was_turning", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -176,12 +176,26 @@ class Rule(_message.Message):
     MIN_SCORE_FIELD_NUMBER: _builtins.int
     ZONES_FIELD_NUMBER: _builtins.int
     SECONDS_FIELD_NUMBER: _builtins.int
+    MIN_SIZE_FIELD_NUMBER: _builtins.int
+    MAX_SIZE_FIELD_NUMBER: _builtins.int
+    MIN_ANGULAR_SPEED_FIELD_NUMBER: _builtins.int
+    MAX_ANGULAR_SPEED_FIELD_NUMBER: _builtins.int
+    MIN_ELEVATION_FIELD_NUMBER: _builtins.int
+    MAX_ELEVATION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     min_confidence: _builtins.float
     """The least Detection.label_confidence, and the least Detection.score."""
     min_score: _builtins.float
     seconds: _builtins.float
     """For how long all of this must hold, in capture time."""
+    min_size: _builtins.float
+    """The longer side of its box, in pixels."""
+    max_size: _builtins.float
+    min_angular_speed: _builtins.float
+    """In degrees a second, and in degrees. They let all through on a camera without a pose."""
+    max_angular_speed: _builtins.float
+    min_elevation: _builtins.float
+    max_elevation: _builtins.float
     @_builtins.property
     def labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -197,12 +211,41 @@ class Rule(_message.Message):
         min_score: _builtins.float = ...,
         zones: _abc.Iterable[_builtins.str] | None = ...,
         seconds: _builtins.float = ...,
+        min_size: _builtins.float | None = ...,
+        max_size: _builtins.float | None = ...,
+        min_angular_speed: _builtins.float | None = ...,
+        max_angular_speed: _builtins.float | None = ...,
+        min_elevation: _builtins.float | None = ...,
+        max_elevation: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_angular_speed", b"_max_angular_speed", "_max_elevation", b"_max_elevation", "_max_size", b"_max_size", "_min_angular_speed", b"_min_angular_speed", "_min_elevation", b"_min_elevation", "_min_size", b"_min_size", "max_angular_speed", b"max_angular_speed", "max_elevation", b"max_elevation", "max_size", b"max_size", "min_angular_speed", b"min_angular_speed", "min_elevation", b"min_elevation", "min_size", b"min_size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "min_confidence", b"min_confidence", "min_score", b"min_score", "name", b"name", "seconds", b"seconds", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_angular_speed", b"_max_angular_speed", "_max_elevation", b"_max_elevation", "_max_size", b"_max_size", "_min_angular_speed", b"_min_angular_speed", "_min_elevation", b"_min_elevation", "_min_size", b"_min_size", "labels", b"labels", "max_angular_speed", b"max_angular_speed", "max_elevation", b"max_elevation", "max_size", b"max_size", "min_angular_speed", b"min_angular_speed", "min_confidence", b"min_confidence", "min_elevation", b"min_elevation", "min_score", b"min_score", "min_size", b"min_size", "name", b"name", "seconds", b"seconds", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__max_angular_speed: _TypeAlias = _typing.Literal["max_angular_speed"]  # noqa: Y015
+    _WhichOneofArgType__max_angular_speed: _TypeAlias = _typing.Literal["_max_angular_speed", b"_max_angular_speed"]  # noqa: Y015
+    _WhichOneofReturnType__max_elevation: _TypeAlias = _typing.Literal["max_elevation"]  # noqa: Y015
+    _WhichOneofArgType__max_elevation: _TypeAlias = _typing.Literal["_max_elevation", b"_max_elevation"]  # noqa: Y015
+    _WhichOneofReturnType__max_size: _TypeAlias = _typing.Literal["max_size"]  # noqa: Y015
+    _WhichOneofArgType__max_size: _TypeAlias = _typing.Literal["_max_size", b"_max_size"]  # noqa: Y015
+    _WhichOneofReturnType__min_angular_speed: _TypeAlias = _typing.Literal["min_angular_speed"]  # noqa: Y015
+    _WhichOneofArgType__min_angular_speed: _TypeAlias = _typing.Literal["_min_angular_speed", b"_min_angular_speed"]  # noqa: Y015
+    _WhichOneofReturnType__min_elevation: _TypeAlias = _typing.Literal["min_elevation"]  # noqa: Y015
+    _WhichOneofArgType__min_elevation: _TypeAlias = _typing.Literal["_min_elevation", b"_min_elevation"]  # noqa: Y015
+    _WhichOneofReturnType__min_size: _TypeAlias = _typing.Literal["min_size"]  # noqa: Y015
+    _WhichOneofArgType__min_size: _TypeAlias = _typing.Literal["_min_size", b"_min_size"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_angular_speed) -> _WhichOneofReturnType__max_angular_speed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_elevation) -> _WhichOneofReturnType__max_elevation | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_size) -> _WhichOneofReturnType__max_size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_angular_speed) -> _WhichOneofReturnType__min_angular_speed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_elevation) -> _WhichOneofReturnType__min_elevation | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_size) -> _WhichOneofReturnType__min_size | None: ...
 
 Global___Rule: _TypeAlias = Rule  # noqa: Y015
 

@@ -92,29 +92,40 @@ class MotionState(_message.Message):
 
     X_FIELD_NUMBER: _builtins.int
     Y_FIELD_NUMBER: _builtins.int
-    STEP_X_FIELD_NUMBER: _builtins.int
-    STEP_Y_FIELD_NUMBER: _builtins.int
     REST_DISTANCE_FIELD_NUMBER: _builtins.int
+    DISTANCE_FIELD_NUMBER: _builtins.int
+    SINCE_KEY_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    FOLLOWED_FIELD_NUMBER: _builtins.int
     x: _builtins.float
     """How far the scene has slid since the first frame."""
     y: _builtins.float
-    step_x: _builtins.float
-    """How far it slid in the last frame."""
-    step_y: _builtins.float
     rest_distance: _builtins.float
     """While it is at rest: how far noise alone takes a frame from the key frame."""
+    distance: _builtins.float
+    """How far the last frame was from it."""
+    followed: _builtins.int
+    """For how many frames in a row the scene has been followed, up to a few."""
+    @_builtins.property
+    def since_key(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Similarities in the thumbnail's pixels: since the key frame, and in the last frame."""
+
+    @_builtins.property
+    def step(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     def __init__(
         self,
         *,
         x: _builtins.float = ...,
         y: _builtins.float = ...,
-        step_x: _builtins.float = ...,
-        step_y: _builtins.float = ...,
         rest_distance: _builtins.float = ...,
+        distance: _builtins.float = ...,
+        since_key: _abc.Iterable[_builtins.float] | None = ...,
+        step: _abc.Iterable[_builtins.float] | None = ...,
+        followed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rest_distance", b"rest_distance", "step_x", b"step_x", "step_y", b"step_y", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["distance", b"distance", "followed", b"followed", "rest_distance", b"rest_distance", "since_key", b"since_key", "step", b"step", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -199,32 +210,55 @@ class HealthState(_message.Message):
 Global___HealthState: _TypeAlias = HealthState  # noqa: Y015
 
 @_typing.final
+class BackgroundState(_message.Message):
+    """A scene model, without its pictures."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEY_NS_FIELD_NUMBER: _builtins.int
+    KEYS_FIELD_NUMBER: _builtins.int
+    SINCE_KEY_FIELD_NUMBER: _builtins.int
+    key_ns: _builtins.int
+    """The time of its last key frame, how many it has, and the camera's motion since the last."""
+    keys: _builtins.int
+    @_builtins.property
+    def since_key(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        key_ns: _builtins.int = ...,
+        keys: _builtins.int = ...,
+        since_key: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key_ns", b"key_ns", "keys", b"keys", "since_key", b"since_key"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BackgroundState: _TypeAlias = BackgroundState  # noqa: Y015
+
+@_typing.final
 class SearchState(_message.Message):
     """Where a detector looks until its next sweep."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEPT_NS_FIELD_NUMBER: _builtins.int
-    REGIONS_FIELD_NUMBER: _builtins.int
-    OFFSET_X_FIELD_NUMBER: _builtins.int
-    OFFSET_Y_FIELD_NUMBER: _builtins.int
+    EXPECTED_FIELD_NUMBER: _builtins.int
     swept_ns: _builtins.int
     """Unset, the next frame is swept."""
-    regions: _builtins.bytes
-    """As irwatch.detect.regions packs them, and the camera's motion when they were seen."""
-    offset_x: _builtins.float
-    offset_y: _builtins.float
+    expected: _builtins.bytes
+    """As irwatch.detect.regions packs them."""
     def __init__(
         self,
         *,
         swept_ns: _builtins.int | None = ...,
-        regions: _builtins.bytes = ...,
-        offset_x: _builtins.float = ...,
-        offset_y: _builtins.float = ...,
+        expected: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "swept_ns", b"swept_ns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "offset_x", b"offset_x", "offset_y", b"offset_y", "regions", b"regions", "swept_ns", b"swept_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns", "expected", b"expected", "swept_ns", b"swept_ns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__swept_ns: _TypeAlias = _typing.Literal["swept_ns"]  # noqa: Y015
     _WhichOneofArgType__swept_ns: _TypeAlias = _typing.Literal["_swept_ns", b"_swept_ns"]  # noqa: Y015
@@ -240,20 +274,28 @@ class TrackerState(_message.Message):
 
     TIME_NS_FIELD_NUMBER: _builtins.int
     TRACKS_FIELD_NUMBER: _builtins.int
-    CAMERA_FIELD_NUMBER: _builtins.int
     PAN_X_FIELD_NUMBER: _builtins.int
     PAN_Y_FIELD_NUMBER: _builtins.int
     SHAPE_FIELD_NUMBER: _builtins.int
+    INTERVAL_FIELD_NUMBER: _builtins.int
+    GAP_FIELD_NUMBER: _builtins.int
+    STARTED_FIELD_NUMBER: _builtins.int
+    CROWDED_NS_FIELD_NUMBER: _builtins.int
     time_ns: _builtins.int
     pan_x: _builtins.float
     """How fast the scene slides, in pixels a second."""
     pan_y: _builtins.float
+    interval: _builtins.float
+    """The seconds between two frames, at the last time that they were no gap; and the last gap, if
+    it came just before this frame.
+    """
+    gap: _builtins.float
+    started: _builtins.int
+    """How many tracks there have been."""
+    crowded_ns: _builtins.int
+    """Until when the picture counts as too crowded."""
     @_builtins.property
     def tracks(self) -> _containers.RepeatedCompositeFieldContainer[Global___TrackState]: ...
-    @_builtins.property
-    def camera(self) -> Global___MotionState:
-        """The camera's motion, of which x and y are used."""
-
     @_builtins.property
     def shape(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The last frame's height and width."""
@@ -263,14 +305,17 @@ class TrackerState(_message.Message):
         *,
         time_ns: _builtins.int = ...,
         tracks: _abc.Iterable[Global___TrackState] | None = ...,
-        camera: Global___MotionState | None = ...,
         pan_x: _builtins.float = ...,
         pan_y: _builtins.float = ...,
         shape: _abc.Iterable[_builtins.int] | None = ...,
+        interval: _builtins.float = ...,
+        gap: _builtins.float = ...,
+        started: _builtins.int = ...,
+        crowded_ns: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "pan_x", b"pan_x", "pan_y", b"pan_y", "shape", b"shape", "time_ns", b"time_ns", "tracks", b"tracks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crowded_ns", b"crowded_ns", "gap", b"gap", "interval", b"interval", "pan_x", b"pan_x", "pan_y", b"pan_y", "shape", b"shape", "started", b"started", "time_ns", b"time_ns", "tracks", b"tracks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -300,9 +345,21 @@ class TrackState(_message.Message):
     CLASSES_FIELD_NUMBER: _builtins.int
     ORIGIN_X_FIELD_NUMBER: _builtins.int
     ORIGIN_Y_FIELD_NUMBER: _builtins.int
-    HAS_MOVED_FIELD_NUMBER: _builtins.int
     PROCESS_NOISE_FIELD_NUMBER: _builtins.int
     HIDDEN_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    EXTENT_FIELD_NUMBER: _builtins.int
+    START_NS_FIELD_NUMBER: _builtins.int
+    FIRST_X_FIELD_NUMBER: _builtins.int
+    FIRST_Y_FIELD_NUMBER: _builtins.int
+    IS_CONFIRMED_FIELD_NUMBER: _builtins.int
+    DETECTED_NS_FIELD_NUMBER: _builtins.int
+    DETECTED_SCORE_FIELD_NUMBER: _builtins.int
+    EXAMINED_NS_FIELD_NUMBER: _builtins.int
+    EXAMINATIONS_FIELD_NUMBER: _builtins.int
+    FLYING_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     x: _builtins.float
     y: _builtins.float
@@ -320,9 +377,21 @@ class TrackState(_message.Message):
     seen_ns: _builtins.int
     origin_x: _builtins.float
     origin_y: _builtins.float
-    has_moved: _builtins.bool
     process_noise: _builtins.float
     hidden: _builtins.int
+    number: _builtins.int
+    extent: _builtins.float
+    start_ns: _builtins.int
+    first_x: _builtins.float
+    first_y: _builtins.float
+    is_confirmed: _builtins.bool
+    detected_ns: _builtins.int
+    detected_score: _builtins.float
+    examined_ns: _builtins.int
+    examinations: _builtins.int
+    flying: _builtins.float
+    label: _builtins.str
+    confidence: _builtins.float
     @_builtins.property
     def classes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     def __init__(
@@ -346,17 +415,50 @@ class TrackState(_message.Message):
         classes: _abc.Iterable[_builtins.float] | None = ...,
         origin_x: _builtins.float = ...,
         origin_y: _builtins.float = ...,
-        has_moved: _builtins.bool = ...,
         process_noise: _builtins.float = ...,
         hidden: _builtins.int = ...,
+        number: _builtins.int = ...,
+        extent: _builtins.float = ...,
+        start_ns: _builtins.int = ...,
+        first_x: _builtins.float = ...,
+        first_y: _builtins.float = ...,
+        is_confirmed: _builtins.bool = ...,
+        detected_ns: _builtins.int = ...,
+        detected_score: _builtins.float = ...,
+        examined_ns: _builtins.int = ...,
+        examinations: _builtins.int = ...,
+        flying: _builtins.float = ...,
+        label: _builtins.str = ...,
+        confidence: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["classes", b"classes", "covariance", b"covariance", "evidence", b"evidence", "has_moved", b"has_moved", "height", b"height", "hidden", b"hidden", "hits", b"hits", "misses", b"misses", "origin_x", b"origin_x", "origin_y", b"origin_y", "position_variance", b"position_variance", "process_noise", b"process_noise", "score", b"score", "seen_ns", b"seen_ns", "track_id", b"track_id", "velocity_variance", b"velocity_variance", "vx", b"vx", "vy", b"vy", "width", b"width", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["classes", b"classes", "confidence", b"confidence", "covariance", b"covariance", "detected_ns", b"detected_ns", "detected_score", b"detected_score", "evidence", b"evidence", "examinations", b"examinations", "examined_ns", b"examined_ns", "extent", b"extent", "first_x", b"first_x", "first_y", b"first_y", "flying", b"flying", "height", b"height", "hidden", b"hidden", "hits", b"hits", "is_confirmed", b"is_confirmed", "label", b"label", "misses", b"misses", "number", b"number", "origin_x", b"origin_x", "origin_y", b"origin_y", "position_variance", b"position_variance", "process_noise", b"process_noise", "score", b"score", "seen_ns", b"seen_ns", "start_ns", b"start_ns", "track_id", b"track_id", "velocity_variance", b"velocity_variance", "vx", b"vx", "vy", b"vy", "width", b"width", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TrackState: _TypeAlias = TrackState  # noqa: Y015
+
+@_typing.final
+class HistoryState(_message.Message):
+    """The tracks' histories, without their samples."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAMPLED_NS_FIELD_NUMBER: _builtins.int
+    sampled_ns: _builtins.int
+    def __init__(
+        self,
+        *,
+        sampled_ns: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sampled_ns", b"sampled_ns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HistoryState: _TypeAlias = HistoryState  # noqa: Y015
 
 @_typing.final
 class RecentTargets(_message.Message):
@@ -438,15 +540,18 @@ class RecentTarget(_message.Message):
     SINCE_NS_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
     ALERT_ID_FIELD_NUMBER: _builtins.int
+    IS_UNIDENTIFIED_FIELD_NUMBER: _builtins.int
     seen_ns: _builtins.int
     absent_ns: _builtins.int
     """For how long the camera has seen the sky without it."""
     rule: _builtins.str
     alert_id: _builtins.str
     """For the alerts: the one that it has raised."""
+    is_unidentified: _builtins.bool
+    """For the rules: it has been of unknown class for long enough."""
     @_builtins.property
     def since_ns(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """For the rules: since when it has held to each, and the first that it has met."""
+        """For the rules: since when it has held to each, and the last that it has met."""
 
     def __init__(
         self,
@@ -456,13 +561,19 @@ class RecentTarget(_message.Message):
         since_ns: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         rule: _builtins.str | None = ...,
         alert_id: _builtins.str = ...,
+        is_unidentified: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "rule", b"rule"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_is_unidentified", b"_is_unidentified", "_rule", b"_rule", "is_unidentified", b"is_unidentified", "rule", b"rule"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "absent_ns", b"absent_ns", "alert_id", b"alert_id", "rule", b"rule", "seen_ns", b"seen_ns", "since_ns", b"since_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_is_unidentified", b"_is_unidentified", "_rule", b"_rule", "absent_ns", b"absent_ns", "alert_id", b"alert_id", "is_unidentified", b"is_unidentified", "rule", b"rule", "seen_ns", b"seen_ns", "since_ns", b"since_ns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__is_unidentified: _TypeAlias = _typing.Literal["is_unidentified"]  # noqa: Y015
+    _WhichOneofArgType__is_unidentified: _TypeAlias = _typing.Literal["_is_unidentified", b"_is_unidentified"]  # noqa: Y015
     _WhichOneofReturnType__rule: _TypeAlias = _typing.Literal["rule"]  # noqa: Y015
     _WhichOneofArgType__rule: _TypeAlias = _typing.Literal["_rule", b"_rule"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__is_unidentified) -> _WhichOneofReturnType__is_unidentified | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rule) -> _WhichOneofReturnType__rule | None: ...
 
 Global___RecentTarget: _TypeAlias = RecentTarget  # noqa: Y015

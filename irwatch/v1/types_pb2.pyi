@@ -174,15 +174,17 @@ class Detection(_message.Message):
     label: _builtins.str
     """"drone", "bird", "airplane", "helicopter" or "unknown". A track's rests on all its frames so far."""
     score: _builtins.float
-    """That it is a flying target, from 0 to 1. For a track, a running mean of the detector's scores."""
+    """That it is a flying target, from 0 to 1. For a track, the classifier's probability."""
     coasting: _builtins.bool
     """The target was not seen in this frame, and the box is a prediction."""
     label_confidence: _builtins.float
-    """The probability of the likeliest class. Below 0.4 the label is "unknown"."""
+    """The probability of the likeliest class. If it is too low, the label is "unknown"."""
     alert: _builtins.str
-    """"target" from the frame in which its track meets a rule, and otherwise empty."""
+    """"target" from the frame in which its track meets a rule. Before that, "unidentified" once it has
+    been of unknown class for a while. Otherwise empty.
+    """
     rule: _builtins.str
-    """With an alert: the name of that rule."""
+    """For a target: the name of that rule."""
     @_builtins.property
     def box(self) -> Global___Box: ...
     @_builtins.property
@@ -239,16 +241,21 @@ class FrameResult(_message.Message):
     NOTICE_FIELD_NUMBER: _builtins.int
     WIDTH_FIELD_NUMBER: _builtins.int
     HEIGHT_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     frame_index: _builtins.int
     """Counts from 0 and keeps rising across loops and restarts. A dropped frame's index is skipped."""
     blind: _builtins.bool
     """The picture showed nothing at all, so an empty list does not mean a clear sky."""
     notice: _builtins.str
-    """What happened to the camera at this frame, such as a change of size. It is not stored."""
+    """What happened to the camera at this frame, such as a change of size; or that its picture is too
+    crowded to count. It is not stored.
+    """
     width: _builtins.int
     """The picture's size in pixels, or 0 in history from before it was stored."""
     height: _builtins.int
+    model: _builtins.str
+    """The model that made it: its name, "@", and a digest of its weights. Unset in older history."""
     @_builtins.property
     def capture_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -264,13 +271,19 @@ class FrameResult(_message.Message):
         notice: _builtins.str | None = ...,
         width: _builtins.int = ...,
         height: _builtins.int = ...,
+        model: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_notice", b"_notice", "capture_time", b"capture_time", "notice", b"notice"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_model", b"_model", "_notice", b"_notice", "capture_time", b"capture_time", "model", b"model", "notice", b"notice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notice", b"_notice", "blind", b"blind", "camera_id", b"camera_id", "capture_time", b"capture_time", "detections", b"detections", "frame_index", b"frame_index", "height", b"height", "notice", b"notice", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_model", b"_model", "_notice", b"_notice", "blind", b"blind", "camera_id", b"camera_id", "capture_time", b"capture_time", "detections", b"detections", "frame_index", b"frame_index", "height", b"height", "model", b"model", "notice", b"notice", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__model: _TypeAlias = _typing.Literal["model"]  # noqa: Y015
+    _WhichOneofArgType__model: _TypeAlias = _typing.Literal["_model", b"_model"]  # noqa: Y015
     _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
     _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__model) -> _WhichOneofReturnType__model | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
 
 Global___FrameResult: _TypeAlias = FrameResult  # noqa: Y015

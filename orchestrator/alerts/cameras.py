@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 
 from irwatch.results.json_form import state_name
-from irwatch.site.events import CAMERA_BLIND, CAMERA_DOWN, TARGET, ended, raised
+from irwatch.site.events import CAMERA_BLIND, CAMERA_DOWN, TRACK_KINDS, ended, raised
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
 
@@ -16,7 +16,7 @@ STARTING_SECONDS = 30
 class CameraAlerts:
     def __init__(self, seconds: float, active: Iterable[Alert] = ()) -> None:
         self._seconds = seconds
-        self._alerts = {each.camera_id: each for each in active if each.kind != TARGET}
+        self._alerts = {each.camera_id: each for each in active if each.kind not in TRACK_KINDS}
         self._unwell: dict[str, float] = {}  # Since when each has not been live...
         self._failing: dict[str, float] = {}  # ...and since when down or blind.
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from irwatch.errors import BadInputError
-from irwatch.site.events import RAISED
+from irwatch.site.events import RAISED, UPDATED
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
 from orchestrator.storage.database import open_database
@@ -72,6 +72,11 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
                             alert.SerializeToString(),
                         ],
                     )
+                elif added.rowcount and event.event == UPDATED:
+                    db.execute(
+                        "UPDATE alerts SET message = ? WHERE alert_id = ?",
+                        [alert.SerializeToString(), alert.alert_id],
+                    )
                 elif added.rowcount:
                     db.execute(
                         "UPDATE alerts SET end_ns = ?, stored_end = ?, message = ?"
@@ -111,7 +116,7 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
         """What comes after the cursor, within this time. Without a cursor, one for now.
 
         A cursor is the last event given, and the newest at the time of subscribing. Up to that
-        one, only the starts of alerts that last are given.
+        one, only the events of alerts that last are given.
         """
         cameras = _names(request.camera_ids)
         with self._lock:
@@ -122,8 +127,9 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
             if max(after, joined) > newest:
                 raise BadInputError(f"{request.cursor} is not a cursor of this service's alerts")
             query = (
-                "SELECT sequence, message FROM events WHERE sequence IN (SELECT sequence"
-                " FROM alerts WHERE stored_end IS NULL AND sequence BETWEEN :after + 1 AND :joined)"
+                "SELECT sequence, message FROM events WHERE sequence IN (SELECT events.sequence"
+                f" FROM alerts CROSS JOIN events ON {_of_alert('alert_id')}"
+                " WHERE stored_end IS NULL) AND sequence BETWEEN :after + 1 AND :joined"
                 f" AND {ON_CAMERAS} UNION ALL SELECT sequence, message FROM events"
                 f" WHERE sequence > max(:after, :joined) AND {ON_CAMERAS}"
                 f" ORDER BY 1 LIMIT {BATCH_SIZE}"
@@ -169,9 +175,7 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
                 [time.time() - days * 86400],
             ).fetchall()
             db.executemany("DELETE FROM alerts WHERE alert_id = ?", old)
-            db.executemany(
-                "DELETE FROM events WHERE event_id IN (?1 || '-raised', ?1 || '-ended')", old
-            )
+            db.executemany(f"DELETE FROM events WHERE {_of_alert('?1')}", old)
 
     def _newest(self) -> int:
         return sum(n for [n] in self._all("SELECT seq FROM sqlite_sequence WHERE name = 'events'"))
@@ -179,6 +183,11 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
     def _all(self, query: str, values: Any = ()) -> list[Any]:
         with self._lock:
             return self._db.execute(query, values).fetchall()
+
+
+def _of_alert(alert_id: str) -> str:
+    """An event's ID is its alert's, a hyphen and more. As a range, it uses the index."""
+    return f"event_id BETWEEN {alert_id} || '-' AND {alert_id} || '.'"
 
 
 def _names(camera_ids: Sequence[str]) -> str:

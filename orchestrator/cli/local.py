@@ -64,6 +64,8 @@ def detect(
     json: Json = False,
 ) -> None:
     """Find drones in unrelated stills, without tracking."""
+    from irwatch.detect import crowding
+    from irwatch.models.store import model_id
     from irwatch.pipeline import Pipeline
     from irwatch.scene.health import FrameHealth
     from irwatch.scene.pyramid import Pyramid
@@ -80,6 +82,7 @@ def detect(
             paths += images_in(image)
 
     def results() -> Iterator[FrameResult]:
+        name = model_id(model)
         for path in with_progress(paths, "images", len(paths), bar=not sys.stdout.isatty()):
             with failures.going_on():
                 count, read = read_pages(path)
@@ -87,13 +90,16 @@ def detect(
                     pixels = apply_profile(read(page), profile)
                     detections = pipeline.describe(pixels, min_score)
                     blind = not detections and bool(FrameHealth().examine(pixels, Pyramid(pixels)))
+                    is_crowded = crowding.is_crowded([d.score for d in detections], pixels.shape)
                     yield make_result(
                         camera_id_of(str(path)),
                         page,
                         path.stat().st_mtime_ns,
                         detections,
                         blind,
-                        shape=pixels.shape,
+                        crowding.NOTICE if is_crowded else "",
+                        pixels.shape,
+                        name,
                     )
 
     print_results(results(), json)

@@ -32,7 +32,7 @@ def train(
     recipe: Annotated[
         str | None,
         Option(
-            help="A shipped model's name, or a YAML file.",
+            help="A shipped model's name, `classifier`, or a YAML file.",
             show_default="that of --start-from, or default",
         ),
     ] = None,
@@ -42,7 +42,7 @@ def train(
     seed: Annotated[int | None, Option(min=0, max=2**32 - 1)] = None,
     device: Annotated[defaults.Device, Option(help="Where to train.")] = defaults.Device.AUTO,
 ) -> None:
-    """Train a detector, or fine-tune one."""
+    """Train a detector or a track classifier, or fine-tune one."""
     from irwatch.models.store import find_weights
     from irwatch.models.weights import torch_device
     from irwatch.training import trainer
@@ -89,7 +89,8 @@ def evaluate(
         ),
     ] = None,
     backgrounds: Annotated[
-        list[Path] | None, Option(help="A folder of stills without targets.")
+        list[Path] | None,
+        Option(help="A clip without targets, or a folder of such stills or clips."),
     ] = None,
     model: Model = defaults.MODEL,
     nuc: Nuc = defaults.NUC,
@@ -98,20 +99,34 @@ def evaluate(
     bias: Bias = None,
     stripes: Stripes = None,
     invert: Invert = False,
+    unidentified: Annotated[
+        bool, Option("--unidentified", help="Count `unidentified` alerts too, and allow 3 s.")
+    ] = False,
+    sheet: Annotated[
+        Path | None, Option(help="Draw every false and missed alert into this new PNG file.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Score the pipeline on labelled stills and clips."""
     from irwatch.evaluation import run
     from irwatch.pipeline import Pipeline
     from irwatch.simulation.faults import Faults
+    from irwatch.site.events import TARGET, TRACK_KINDS
 
     if not labelled and not backgrounds:
         raise BadInputError("name something to score")
+    if sheet and sheet.suffix.lower() != ".png":
+        raise BadInputError(f"the sheet is a .png file, and not {sheet}")
+    if sheet and sheet.exists():
+        raise DuplicateError(f"{sheet} exists")
+    kinds = TRACK_KINDS if unidentified else [TARGET]
     pipeline, faults = (
         Pipeline(model, nuc, device, sweep_seconds=sweep_seconds),
         Faults(bias, stripes, invert),
     )
-    print_records(run.evaluate(pipeline, labelled or [], backgrounds or [], faults), json)
+    print_records(
+        run.evaluate(pipeline, labelled or [], backgrounds or [], faults, kinds, sheet), json
+    )
 
 
 @app.command()

@@ -111,4 +111,4 @@ def alerts(
                 time = format_time(
                     alert.end_time if alert.HasField("end_time") else alert.start_time
                 )
-                print(f"{time}  {event.event:<6}  {alert.summary}", flush=True)
+                print(f"{time}  {event.event:<7}  {alert.summary}", flush=True)

@@ -33,13 +33,15 @@ def print_json(record: Mapping[str, Any]) -> None:
 
 def print_results(results: Iterable[FrameResult], json_lines: bool) -> None:
     """Prints each frame as it comes, so the table's columns are fixed."""
+    notices: dict[str, str] = {}
     for number, result in enumerate(results):
         if json_lines:
             print_json(as_json(result))
             continue
         rows: list[Sequence[object]] = [] if number else [RESULT_HEADER]
-        if result.notice:
+        if result.notice and result.notice != notices.get(result.camera_id):
             print(f"{result.camera_id}: {result.notice}", file=sys.stderr)
+        notices[result.camera_id] = result.notice
         frame = (result.camera_id, result.frame_index, format_time(result.capture_time))
         for each in result.detections:
             box = (

@@ -136,12 +136,16 @@ def _read_frame(result: FrameResult, rows: list[sqlite3.Row]) -> None:
         if zones := row[19]:
             each.zones.extend(zones.split("\n"))
         if alert := row[27]:
-            each.alert, each.rule = alert, row[28]
+            each.alert = alert
+        if rule := row[28]:
+            each.rule = rule
         if row[20] is not None:
             for name, degrees in zip(BEARING_COLUMNS, row[20:], strict=False):
                 setattr(each.bearing, name, degrees)
     time_ns, result.camera_id, result.frame_index, result.blind = row[2:6]
     result.width, result.height = row[17:19]
+    if model := row[29]:
+        result.model = model
     result.capture_time.seconds, result.capture_time.nanos = divmod(time_ns, 10**9)
 
 

@@ -96,6 +96,7 @@ END;
 FORMAT_3 = """
 ALTER TABLE detections ADD alert TEXT;
 ALTER TABLE detections ADD rule TEXT;
+ALTER TABLE detections ADD model TEXT;
 """
 
 MIGRATIONS = (FORMAT_1, FORMAT_2, FORMAT_3)

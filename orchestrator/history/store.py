@@ -42,7 +42,7 @@ class History:
                 each.velocity.x, each.velocity.y, each.coasting, each.label_confidence,
                 result.width, result.height, "\n".join(each.zones) or None,
                 *(angles(each.bearing) if each.HasField("bearing") else NO_BEARING),
-                each.alert or None, each.rule or None,
+                each.alert or None, each.rule or None, result.model or None,
             )
             for entry in entries
             if isinstance(result := entry.message, FrameResult)
@@ -51,7 +51,7 @@ class History:
         with self._lock, self._db:
             # After a power cut, Redis may be behind the history and publish a frame again.
             self._db.executemany(
-                f"INSERT OR IGNORE INTO detections VALUES (NULL{', ?' * 27})", rows
+                f"INSERT OR IGNORE INTO detections VALUES (NULL{', ?' * 28})", rows
             )
             self._db.executemany(
                 "REPLACE INTO thumbnails VALUES (?, ?)",

@@ -1,6 +1,7 @@
 """One service, with a plain and a secured front end, and Chromium."""
 
 import contextlib
+import json
 import re
 import shutil
 import ssl
@@ -8,10 +9,13 @@ import ssl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from irwatch.models.store import CLASSIFIER, copy_detector, find_classifier, find_weights
+from irwatch.models.weights import load_model, save_model
 from irwatch.v1.setup_pb2 import CameraSetup, Pose
 from orchestrator.settings.credentials import make_credentials
 from tests.support.checks import await_finished
 from tests.support.console import NORTH, fetch
+from tests.support.receivers import SECRET, webhook
 from tests.support.service import Command, Service
 from tests.support.tools import wait_for
 from workers.children import free_port, socket_url
@@ -79,7 +83,7 @@ def visit(browser, service):
     with contextlib.ExitStack() as stack:
 
         def visit(path="", front=service, **options):
-            root = f"{'http' if front is service else 'https'}://127.0.0.1:{front.http_port}/"
+            root = f"{'https' if hasattr(front, 'tls') else 'http'}://127.0.0.1:{front.http_port}/"
             # Without a GPU, animation and pixels are what a page costs.
             options = {
                 "reduced_motion": "reduce",
@@ -95,6 +99,25 @@ def visit(browser, service):
 
         yield visit
     assert not faults
+
+
+@pytest.fixture
+def unsure(tmp_path):
+    """A service whose classifier is sure that a track flies, but never what it is."""
+    model = tmp_path / "model"
+    classifier = load_model(find_classifier("default"))
+    for head, bias in ((classifier.flying, 20), (classifier.classes, 0)):
+        head[-1].weight.data.zero_()
+        head[-1].bias.data.fill_(bias)
+    copy_detector(find_weights("default"), model)
+    save_model(classifier, model / CLASSIFIER)
+    port = free_port("127.0.0.1")
+    hook = {"url": f"http://127.0.0.1:{port}/", "secret": SECRET}
+    (tmp_path / "site.yaml").write_text(json.dumps({"alerts": {"webhooks": [hook]}}))
+    options = ("--config", tmp_path / "site.yaml", "--http-port", 0, "--model", model)
+    with Service(tmp_path, *options) as service, webhook(port, hooked := []):
+        service.http_port, service.hooked = logged_port(service), hooked
+        yield service
 
 
 def logged_port(command):

@@ -54,6 +54,24 @@ def test_the_wall_shows_targets_and_where_to_look(visit):
     expect(page.locator("td[data-title=Direction]")).to_have_count(2)
 
 
+def test_an_unidentified_object_is_told_apart_from_a_target(visit, unsure):
+    source = "sim:1?width=160&height=128&drones=1&fps=10&speed=0.2"
+    unsure.client.add_camera("east", source, realtime=True)
+    page = visit(front=unsure)
+    expect(page.locator("#strip .chip[data-kind=unidentified]").first).to_contain_text(
+        "Unidentified"
+    )
+    expect(page.locator("#strip")).to_have_attribute("data-level", "notice")
+    expect(tile(page, "east")).to_have_class("tile")
+    page.locator("#strip .lead").click()
+    expect(page.get_by_text("Class unknown").first).to_be_visible()
+    event = wait_for(lambda: unsure.hooked)[0]
+    assert (event["event"], event["alert"]["kind"]) == ("raised", "unidentified")
+    assert event["alert"]["summary"] == "Unidentified object seen by east"
+    stored = list(unsure.client.path(event["alert"]["detection"]["track_id"]))[-1]
+    assert (stored.detections[0].alert, stored.model[:6]) == ("unidentified", "model@")
+
+
 def test_every_page_fits_a_phone_and_shows_names_as_text(visit):
     page = visit(viewport={"width": 360, "height": 700})
     for path in ("", camera_path(NORTH), "alerts", "history", "cameras", "system"):
@@ -150,6 +168,10 @@ def test_zones_rules_and_the_pose_are_edited(visit, service):
     press(page, "Add rule")
     page.get_by_role("checkbox", name="zone 1").check()
     page.get_by_label("Least confidence").fill("80")
+    page.get_by_text("Size, speed and elevation").click()
+    page.get_by_label("Least elevation").fill("-2.5")
+    page.get_by_label("Greatest size").fill("9")
+    page.get_by_label("Greatest size").fill("")
     page.get_by_label("Zone name").first.fill("mask 1")
     press(page, "Save")
     expect(page.locator(".outcome.error")).to_be_visible()
@@ -169,6 +191,7 @@ def test_zones_rules_and_the_pose_are_edited(visit, service):
     ]
     [rule] = setup.rules
     assert (rule.labels, rule.zones, rule.min_confidence) == (["drone"], ["<b>yard</b>"], 0.8)
+    assert (rule.min_elevation, rule.HasField("max_size")) == (-2.5, False)
     assert (setup.pose.heading, setup.pose.horizontal_fov) == (271.5, 24)
     assert page.locator("b").count() == 0
     press(page, "Remove pose")

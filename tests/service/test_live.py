@@ -32,7 +32,7 @@ def test_a_site_with_a_dead_camera_and_a_server_that_restarts(tmp_path):
     server, video = RtspServer(tmp_path), encode(tmp_path / "clip.mp4", FRAMES)
     (tmp_path / "secret").write_text(f"{PASSWORD}\r\n")
     with contextlib.ExitStack() as stack:
-        port = stack.enter_context(mjpeg_server(FRAMES))
+        port = stack.enter_context(mjpeg_server(FRAMES + FRAMES[-2:0:-1]))  # With no jump.
         silent = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
         site = f"""cameras:
           - id: north

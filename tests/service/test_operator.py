@@ -2,8 +2,6 @@
 
 import contextlib
 import csv
-import hmac
-import http.server
 import io
 import itertools
 import json
@@ -12,14 +10,12 @@ import queue
 import re
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 import yaml
-from paho.mqtt import client as mqtt
 from prometheus_client.parser import text_string_to_metric_families
 
 from irwatch.client import CameraSetup, Filter, Pose, Rule
@@ -29,13 +25,12 @@ from orchestrator.console.metrics import render_metrics
 from tests.support.checks import SMALL, await_finished, await_progress
 from tests.support.commands import assert_one_line, irwatch, json_lines, needed
 from tests.support.footage import strip
-from tests.support.isolation import serving
+from tests.support.receivers import SECRET, broker, webhook
 from tests.support.service import Service
 from tests.support.tools import ROOT, wait_for
 from workers.children import free_port, spawn, stop
 from workers.transport.connection import connect
 
-SECRET = "a secret of the test's own"
 SITE = """
 log_format: json
 cameras:
@@ -44,7 +39,7 @@ cameras:
     pose: {{heading: 45, horizontal_fov: 30}}
 alerts:
   camera_seconds: 1
-  rules: [{{name: the site's, labels: drone, seconds: 0.2}}]
+  rules: [{{name: the site's, labels: drone}}]
   webhooks: [{{url: "http://127.0.0.1:{hook}/in?key=hidden", secret_file: hook.secret}}]
   mqtt: [{{url: "mqtt://127.0.0.1:{broker}"}}]
 """
@@ -189,54 +184,12 @@ def test_the_examples(service, tmp_path):
     assert [each["detection_count"] for each in json.loads(answer)["tracks"]] == [str(len(pushed))]
 
 
-@contextlib.contextmanager
-def webhook(port, received):
-    class Receiver(http.server.BaseHTTPRequestHandler):
-        statuses = iter([500, 302])
-
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            signed = self.headers["X-Irwatch-Timestamp"].encode() + b"." + body
-            expected = "sha256=" + hmac.new(SECRET.encode(), signed, "sha256").hexdigest()
-            status = next(self.statuses, 204)
-            if self.headers["X-Irwatch-Signature"] == expected and status == 204:
-                received.append(json.loads(body) | {"path": self.path})
-            self.send_response(status)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with serving(Receiver, port):
-        yield
-
-
-@contextlib.contextmanager
-def broker(port, received):
-    """Mosquitto, with a subscriber. Without a configuration it listens only on loopback."""
-    server = spawn([needed("mosquitto"), "-p", str(port)], stderr=subprocess.DEVNULL)
-    listener, subscribed = mqtt.Client(mqtt.CallbackAPIVersion.VERSION2), threading.Event()
-    listener.on_connect = lambda *_: listener.subscribe("irwatch/alerts/+", qos=1)
-    listener.on_subscribe = lambda *_: subscribed.set()
-    listener.on_message = lambda _, __, m: received.append(
-        json.loads(m.payload) | {"topic": m.topic}
-    )
-    listener.connect_async("127.0.0.1", port)
-    listener.loop_start()
-    try:
-        assert subscribed.wait(30)
-        yield
-    finally:
-        listener.disconnect()
-        stop(server)
-
-
 def test_alerts_outlast_a_crash_and_their_receivers_outage(service):
     needed("mosquitto")
     client, name = service.client, "gate/#1"
     responses = client.subscribe_alerts([name, "covered"])
     next(responses)
-    stream = (each for each in responses if each.HasField("event"))
+    stream = (each for each in responses if each.event.event in ("raised", "ended"))
     client.add_camera(name, f"sim:0?{SMALL}&drones=1&speed=0.3", realtime=True)
     client.set_zones("declared", [strip("drawn", 0, 1)])
     start = next(stream).event
@@ -266,7 +219,11 @@ def test_alerts_outlast_a_crash_and_their_receivers_outage(service):
         wait_for(lambda: not client.status().problems)
 
     for got in (hooked, published):
-        ours = [each for each in got if each["alert"]["camera_id"] == name]
+        ours = [
+            each
+            for each in got
+            if each["alert"]["camera_id"] == name and each["event"] != "updated"
+        ]
         assert [each["event_id"] for each in ours] == [start.event_id, end.event_id]
         assert {each["alert"]["alert_id"] for each in got} == {a.alert_id for a in client.alerts()}
     assert (hooked[0]["path"], ours[0]["topic"]) == ("/in?key=hidden", "irwatch/alerts/gate%2F%231")

@@ -3,12 +3,12 @@
 import json
 import zipfile
 
-from irwatch.client import Filter
 from irwatch.results.json_form import as_json
+from irwatch.track.tracker import Tracker
 from irwatch.v1.state_pb2 import HealthState, MotionState, RepeatState
 from tests.support.checks import await_progress
 from tests.support.service import Service
-from tests.support.tools import ROOT
+from tests.support.tools import ROOT, wait_for
 from workers.children import socket_url
 from workers.ledger.ledger import Ledger
 
@@ -22,7 +22,7 @@ def as_released(value):
     return value
 
 
-def test_it_opens_whole_and_a_live_track_and_its_alert_go_on(tmp_path):
+def test_it_opens_whole_and_its_live_camera_goes_on(tmp_path):
     zipfile.ZipFile(ROOT / "tests/released/data-0.2.0.zip").extractall(tmp_path)
     expected = json.loads((tmp_path / "answers.json").read_text())
     (tmp_path / "site.yaml").write_text("retention: {days: 100000}")
@@ -41,17 +41,21 @@ def test_it_opens_whole_and_a_live_track_and_its_alert_go_on(tmp_path):
         assert RepeatState.FromString(snapshots["repeats"]).pictures == 14
         assert HealthState.FromString(snapshots["health"]).detail > 0
         assert MotionState.FromString(snapshots["motion"]).ByteSize() > 0
+        [kept] = Tracker(snapshots["track"]).tracks
+        assert (kept.track_id, kept.is_confirmed) == (
+            expected["alerts"][0]["detection"]["track_id"],
+            True,
+        )
 
     with Service(tmp_path, *options, 1) as service:
         client = service.client
         await_progress(service, "north")
-        [track] = client.tracks(Filter(camera_ids=["north"]))
-        [alert] = client.alerts(["north"])
-        assert (alert.alert_id, alert.HasField("end_time")) == (
-            expected["alerts"][0]["alert_id"],
-            False,
+        # Nobody has looked since, so the drone is a new one, and the old one's alert ends.
+        wait_for(
+            lambda: [a.HasField("end_time") for a in client.alerts(["north"])] == [False, True]
         )
-        assert alert.detection.track_id == track.track_id
-        assert list(client.path(track.track_id))[-1].detections[0].alert == "target"
+        new, old = client.alerts(["north"])
+        assert old.alert_id == expected["alerts"][0]["alert_id"]
+        assert list(client.path(new.detection.track_id))[-1].detections[0].alert == "target"
         client.remove_camera("north")
         assert not list(client.alerts(active=True))

@@ -38,7 +38,7 @@ def essence(results, first_index=0):
 def assert_same_tracks(these, those):
     """Of two essences: the same frames, identities, labels and alerts, and nearly the same boxes.
 
-    Without its earlier frame, the detector judges a target's size differently by up to 2.7 px.
+    Without its background, the detector judges a target's size differently by up to 2.7 px.
     """
     assert [frame[:2] for frame in these] == [frame[:2] for frame in those]
     for (*_, ours), (*_, theirs) in zip(these, those, strict=True):

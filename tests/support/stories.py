@@ -7,11 +7,14 @@ from irwatch.site.rules import RuleChecker
 from irwatch.types import SECOND
 from irwatch.v1 import types_pb2 as types
 
-# A frame is a letter: a drone outside the zone or in it, a doubtful one, a bird, blind, or empty.
+# A frame is a letter: a drone outside the zone or in it, a doubtful one, an unknown thing,
+# one that may be clutter, a bird, blind, or empty.
 DETECTIONS = {
     "d": {"label": "drone", "label_confidence": 0.9},
     "z": {"label": "drone", "label_confidence": 0.9, "zones": ["runway"]},
     "?": {"label": "drone", "label_confidence": 0.5},
+    "u": {"label": "unknown", "label_confidence": 0.4, "score": 1},
+    "~": {"label": "unknown", "label_confidence": 0.4, "score": 0.9},
     "b": {"label": "bird", "label_confidence": 0.9},
 }
 

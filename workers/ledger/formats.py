@@ -3,7 +3,7 @@
 from typing import Any
 
 from irwatch.errors import IrwatchError
-from irwatch.v1.state_pb2 import HealthState, RepeatState
+from irwatch.v1.state_pb2 import HealthState, RepeatState, TrackerState
 from irwatch.v1.streams_pb2 import Checkpoint
 from workers.ledger.keys import CAMERAS, FORMAT, camera_hash
 from workers.ledger.record import Field
@@ -37,4 +37,20 @@ def _split_by_step(stored: bytes) -> bytes:
     ):
         state.DiscardUnknownFields()
         snapshots[step] = state.SerializeToString()
+    snapshots["track"] = _with_numbered_tracks(snapshots.get("track", b""))
     return checkpoint.SerializeToString()
+
+
+def _with_numbered_tracks(stored: bytes) -> bytes:
+    """Format 1's tracks keep their IDs and their places. The classifier has yet to see them."""
+    state = TrackerState.FromString(stored)
+    state.started = len(state.tracks)
+    for number, track in enumerate(state.tracks, 1):
+        track.number, track.is_confirmed = number, bool(track.track_id)
+        track.extent, track.first_x, track.first_y = (
+            max(track.width, track.height),
+            track.x,
+            track.y,
+        )
+        track.start_ns = track.detected_ns = track.seen_ns
+    return state.SerializeToString()

@@ -16,8 +16,8 @@ DECODE = "decode"
 STAGES = {
     DECODE: StageSpec("", 256),  # It reads the sources, and runs no step.
     "nuc": StageSpec("repeats", 8),
-    "detect": StageSpec("detect", 6),
-    "track": StageSpec("track", 64),  # The last one commits.
+    "detect": StageSpec("background", 6),
+    "track": StageSpec("zones", 64),  # The last one commits.
 }
 
 

@@ -11,7 +11,7 @@ from workers.transport.connection import Command, RawConnection
 
 CACHE_SECONDS = 60
 # Anything older is from an earlier stay on this node.
-MAX_AGE_FRAMES = 64
+MAX_AGE_FRAMES = 256
 
 
 class StateCache:

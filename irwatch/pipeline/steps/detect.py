@@ -11,14 +11,15 @@ from irwatch.detect.regions import RegionOfInterest
 from irwatch.detect.scheduler import SearchScheduler
 from irwatch.pipeline.frame import Frame
 from irwatch.pipeline.step import CameraSettings, PipelineSettings, Saved, Step
+from irwatch.track.follow import expected_regions
 from irwatch.track.settings import TrackerSettings
 
 GPU_BATCH = 64
+# In a frame that seems blind, a weaker detection is noise, and no proof that the camera sees.
+BLIND_SCORE = 0.5
 
 
 class DetectStep(Step[SearchScheduler]):
-    memories = 2
-
     def __init__(self, settings: PipelineSettings) -> None:
         self.detector = open_detector(settings.model, settings.device, settings.threads)
         self.device, self.subtracts_bias = self.detector.device, self.detector.subtracts_bias
@@ -31,30 +32,34 @@ class DetectStep(Step[SearchScheduler]):
         """Compiles the networks for the commonest size."""
         sample = np.zeros((512, 640), np.uint8)
         sample[250:255, 300:308] = 100
-        regions = [RegionOfInterest(300, 250, 8, 5, 0.5, 0, ())]
+        regions = [RegionOfInterest(300, 250, 8, 0.5)]
         inputs = [DetectorInput(sample), DetectorInput(sample, regions=regions)]
         self.detector.detect(inputs, TrackerSettings.min_score)
 
     def restore(self, camera: CameraSettings, saved: Saved) -> SearchScheduler:
-        return SearchScheduler(self._sweep_seconds, saved.snapshot, saved.memories)
+        return SearchScheduler(self._sweep_seconds, saved.snapshot)
 
     def process(self, batch: Sequence[tuple[SearchScheduler, Frame]]) -> None:
         batch = [(state, frame) for state, frame in batch if not frame.info.repeat]
         inputs = [
-            state.input_for(
-                frame.corrected, frame.info, frame.bias if frame.info.is_biased else None
+            DetectorInput(
+                frame.corrected,
+                frame.contrast,
+                frame.background.median if frame.background else None,
+                frame.bias if frame.info.is_biased else None,
+                state.next_search(frame.info.time_ns, frame.step),
             )
             for state, frame in batch
         ]
         with self._lock:
             outputs = self.detector.detect(inputs, TrackerSettings.min_score)
-        for (state, frame), output in zip(batch, outputs, strict=True):
-            frame.detections = output.detections
-            state.update(output, frame.info)
+        for (_, frame), found in zip(batch, outputs, strict=True):
+            is_blind = frame.info.fault
+            frame.detections = found[found.scores >= BLIND_SCORE] if is_blind else found
+
+    def feedback(self, state: SearchScheduler, frame: Frame) -> None:
+        if not frame.info.repeat:
+            state.expect(expected_regions(frame.tracker))
 
     def snapshot(self, state: SearchScheduler) -> bytes:
         return state.snapshot()
-
-    def memory(self, state: SearchScheduler, frame: Frame) -> bytes:
-        is_new = state.has_new_reference and not frame.info.repeat
-        return state.references.save_newest() if is_new else b""

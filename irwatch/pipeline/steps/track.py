@@ -1,9 +1,13 @@
-"""Links detections into tracks, and decides whether the camera is blind."""
+"""Links detections and spots into tracks."""
 
+import functools
 from collections.abc import Sequence
 
+from irwatch.detect import crowding
 from irwatch.pipeline.frame import Frame
 from irwatch.pipeline.step import CameraSettings, Saved, Step
+from irwatch.track.follow import follow
+from irwatch.track.measurements import measurements_of
 from irwatch.track.tracker import Tracker
 
 
@@ -12,28 +16,22 @@ class TrackStep(Step[Tracker]):
         return Tracker(saved.snapshot)
 
     def process(self, batch: Sequence[tuple[Tracker, Frame]]) -> None:
-        for state, frame in batch:
-            _track(state, frame)
+        for tracker, frame in batch:
+            info, shape, frame.tracker = frame.info, frame.raw.shape, tracker
+            if tracker.shape not in ((), shape):
+                info.tracked.notice = f"the picture is now {shape[1]}x{shape[0]}; tracks start anew"
+            tracker.resize(shape)
+            if frame.is_evidence:
+                near = functools.partial(
+                    follow,
+                    picture=frame.contrast,
+                    background=frame.background,
+                    settings=tracker.settings,
+                )
+                measurements = measurements_of(frame.detections, frame.spots)
+                tracker.update(measurements, info.time_ns, frame.step, None if info.fault else near)
+            if tracker.stays_crowded(crowding.is_crowded(frame.detections.scores.tolist(), shape)):
+                info.tracked.notice = info.tracked.notice or crowding.NOTICE
 
     def snapshot(self, state: Tracker) -> bytes:
         return state.snapshot()
-
-
-def _track(tracker: Tracker, frame: Frame) -> None:
-    info, tracked, shape, found = frame.info, frame.info.tracked, frame.raw.shape, frame.detections
-    if tracker.shape not in ((), shape):
-        tracked.notice = f"the picture is now {shape[1]}x{shape[0]}; tracks start anew"
-    tracker.resize(shape)
-    # A repeat, or a blind frame, is no look at the sky: it neither confirms a track nor ends one.
-    if info.fault and not len(found):
-        tracks = []
-    elif info.repeat:
-        tracks = tracker.current()
-    else:
-        tracks = tracker.update(found, info.time_ns, frame.offset, shape)
-    if info.fault and all(each.coasting for each in tracks):
-        tracked.blindness = info.fault
-    else:
-        tracked.tracks.extend(tracks)
-        tracked.sigmas.update(tracker.sigmas())
-        tracked.pan_x, tracked.pan_y = tracker.pan

@@ -30,6 +30,9 @@ class Task:
         """The terms of one batch's loss. `progress` runs from 0 to 1 over the stage."""
         raise NotImplementedError
 
+    def finish(self) -> None:
+        """After the last step."""
+
     def random_frames(self, stage: Stage, zooms: tuple[float, float]) -> tuple[Frames, Sampler]:
         sampler = Sampler(stage.batch_size, self.dataset.device)
         pictures = self.dataset.draw(sampler)

@@ -2,7 +2,7 @@
 
 import { on } from "./state.js";
 
-const TONES = { target: [988, 740, 988, 740, 988, 740], camera: [440, 330] };
+const TONES = { target: [988, 740, 988, 740, 988, 740], unidentified: [587], camera: [440, 330] };
 const TONE_SECONDS = 0.18;
 const REMEMBERED = 5000;
 

@@ -7,7 +7,11 @@ import { activeAlerts, state, track } from "./state.js";
 import { badge, cameraHref } from "./widgets.js";
 
 const MAX_SHOWN = 12;
-const KINDS = { camera_down: "Camera down", camera_blind: "Camera blind" };
+const KINDS = {
+  unidentified: "Unidentified",
+  camera_down: "Camera down",
+  camera_blind: "Camera blind",
+};
 
 export const alertTitle = (alert) =>
   KINDS[alert.kind] ?? capital(alert.detection?.label ?? "alert");
@@ -34,7 +38,8 @@ function summary(alerts) {
   if (!alerts.length) return ["calm", "No active alerts"];
   const targets = alerts.filter((alert) => alert.kind === "target");
   const ordered = [...targets, ...alerts.filter((alert) => alert.kind !== "target")];
-  const level = targets.length ? "alarm" : "fault";
+  const isQuiet = alerts.every((alert) => alert.kind === "unidentified");
+  const level = targets.length ? "alarm" : isQuiet ? "notice" : "fault";
   return [level, plural(alerts.length, "alert"), ordered.slice(0, MAX_SHOWN).map(chip)];
 }
 
@@ -43,7 +48,7 @@ function chip(alert) {
   const bearing = now ?? alert.detection?.bearing;
   return h(
     "a.chip",
-    { href: cameraHref(alert.camera_id), title: alert.summary },
+    { href: cameraHref(alert.camera_id), title: alert.summary, "data-kind": alert.kind },
     h("strong", alertTitle(alert)),
     h("span.name", alert.camera_id),
     bearing && h("strong", direction(bearing)),

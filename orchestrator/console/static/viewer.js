@@ -86,7 +86,8 @@ export class Viewer {
     if (this.preview) surface.context.drawImage(this.preview.corrected, 0, 0, ...this.#size);
     paintZones(surface, this.draftZones ?? state.cameras.get(this.id)?.setup?.zones ?? []);
     if (this.condition !== "live") return;
-    const alarming = new Set(this.alerts().map((alert) => alert.detection?.track_id));
+    const urgent = this.alerts().filter((alert) => alert.kind === "target");
+    const alarming = new Set(urgent.map((alert) => alert.detection.track_id));
     const targets = [...this.targets].map(([id, each]) => ({ ...each, alarms: alarming.has(id) }));
     paintTargets(surface, this.preview, targets);
   }

@@ -8,6 +8,17 @@ export const NO_RULES =
   "None of its own, so the service's rules apply. By default, a drone raises an alert in any " +
   "alert zone, or anywhere if there is none.";
 
+// What a rule may bound from below and from above: its name in the API, in words, and its unit.
+const RANGES = [
+  ["size", "size", "px"],
+  ["angular_speed", "angular speed", "°/s"],
+  ["elevation", "elevation", "°"],
+];
+const BOUNDS = { min: "Least", max: "Greatest" };
+const bounds = RANGES.flatMap(([name, words, unit]) =>
+  Object.entries(BOUNDS).map(([end, word]) => [`${end}_${name}`, `${word} ${words}`, unit]),
+);
+
 export const newRule = (name) => ({
   name,
   labels: ["drone"],
@@ -17,12 +28,16 @@ export const newRule = (name) => ({
   seconds: 0,
 });
 
-export function describeRule({ labels, zones, min_confidence, min_score, seconds }) {
+export function describeRule(rule) {
+  const { labels, zones, min_confidence, min_score, seconds } = rule;
   const parts = [
     capital(labels.join(" or ") || "any target"),
     zones.length ? `in ${zones.join(" or ")}` : "anywhere",
     min_confidence && `with a confidence of ${percent(min_confidence)}`,
     min_score && `with a score of ${percent(min_score)}`,
+    ...bounds.map(
+      ([key, title, unit]) => key in rule && `${title.toLowerCase()} ${rule[key]} ${unit}`,
+    ),
     seconds && `for ${seconds} s`,
   ];
   return parts.filter(Boolean).join(", ");
@@ -47,6 +62,14 @@ export function ruleEditor(rule, zones, remove) {
       h("input", { type: "number", min: 0, max, step: "any", value, oninput }),
     );
   };
+  const bound = ([key, title, unit]) => {
+    const oninput = ({ target }) => {
+      if (target.value === "") delete rule[key];
+      else rule[key] = Number(target.value);
+    };
+    const input = h("input", { type: "number", step: "any", value: rule[key] ?? "", oninput });
+    return ui.field(`${title} (${unit})`, input);
+  };
   const alertZones = zones.filter((zone) => !zone.ignore);
   return h(
     ".rule",
@@ -67,6 +90,12 @@ export function ruleEditor(rule, zones, remove) {
       number("Least confidence (%)", "min_confidence", 100, 100),
       number("Least score (%)", "min_score", 100, 100),
       number("For at least (s)", "seconds", 1),
+    ),
+    h(
+      "details",
+      { open: bounds.some(([key]) => key in rule) },
+      h("summary", "Size, speed and elevation (angles need a pose)"),
+      h(".fields", bounds.map(bound)),
     ),
   );
 }

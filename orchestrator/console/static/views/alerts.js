@@ -16,10 +16,10 @@ const COLUMNS = {
   Camera: (alert) => ui.cameraLink(alert.camera_id),
   Raised: (alert) => dateTime(alert.start_time),
   Lasted: (alert) => (alert.end_time ? between(alert.start_time, alert.end_time) : "Ongoing"),
-  "Direction when raised": ({ detection }) =>
+  "Direction": ({ detection }) =>
     detection?.bearing ? direction(detection.bearing) : "–",
   Details: ({ rule, detection, summary }) =>
-    detection ? [`Rule ${rule}`, ...detection.zones].join(" · ") : summary,
+    detection ? [rule ? `Rule ${rule}` : "Class unknown", ...detection.zones].join(" · ") : summary,
   "": ({ detection }) =>
     detection &&
     ui.button("Track", () => showTrack(detection.track_id), { "data-track": detection.track_id }),

@@ -13,10 +13,11 @@ from irwatch.detect import device_steps
 from irwatch.detect.detector import open_detector
 from irwatch.detect.device_pass import DevicePass
 from irwatch.detect.interface import DetectorInput
-from irwatch.detect.openvino_engine import CHECKSUM_KEY, to_cells
+from irwatch.detect.openvino_engine import to_cells
 from irwatch.detect.verify import close_ups
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.evaluation.matching import centres_inside
+from irwatch.models.exported import CHECKSUM_KEY
 from irwatch.models.layout import BORDER, pair_up
 from irwatch.models.store import checksum, export_of, find_weights
 from irwatch.models.weights import load_model
@@ -56,12 +57,12 @@ def test_boxes_lie_inside_any_picture(pipeline, height, width, kind):
     assert (boxes[:, :2] + boxes[:, 2:] <= (width + 0.01, height + 0.01)).all()
 
 
-@given(st.integers(0, 59), st.integers(0, 39), st.integers(1, 170), st.integers(-70, 70))
-def test_both_engines_cut_the_same_cells_and_close_ups(x, y, size, shift):
+@given(st.integers(0, 59), st.integers(0, 39), st.integers(1, 170))
+def test_both_engines_cut_the_same_cells_and_close_ups(x, y, size):
     now, then = np.random.default_rng(0).integers(1, 255, (2, 40, 60), np.uint8)
-    pair = pair_up(now, then, (shift, -3))
+    pair = pair_up(now, then)
     inner = pair[:, BORDER : BORDER + 40, BORDER : BORDER + 60]
-    assert np.array_equal(inner[1], np.pad(then, 70)[73:113, 70 - shift : 130 - shift])
+    assert np.array_equal(inner[1], then)
     pairs = torch.from_numpy(inner)[None]
     assert np.array_equal(to_cells(pair), device_steps.to_cells(pairs)[0])
     found = Detections(boxes_of([x - size / 2, y - 1, size, 2]), np.ones(1, np.float32))
@@ -105,10 +106,8 @@ def test_without_int8_and_windows_the_engines_agree_more_closely(tmp_path):
 def test_a_mixed_batch_gives_what_its_frames_give_alone():
     detector = open_detector("default", Device.TORCH)
     views = [DetectorInput(Scene(SCENES[n % 2 + 1]).render(9 * n)[:200, :300]) for n in range(18)]
-    alone = [detector.detect([view], 0.3)[0].detections for view in views]
-    box, score, count = disagreement(
-        [each.detections for each in detector.detect(views, 0.3)], alone
-    )
+    alone = [detector.detect([view], 0.3)[0] for view in views]
+    box, score, count = disagreement(detector.detect(views, 0.3), alone)
     assert count > 9
     assert max(box, score) < 1e-3
 
@@ -117,8 +116,8 @@ def test_the_device_pass_never_reads_a_value_back():
     """A CUDA graph allows no such read, and neither does the meta device."""
     run = DevicePass(load_model(find_weights("default"), "meta"), (201, 333), 8)
     with torch.device("meta"):
-        pixels, shifts = torch.empty((4, 201, 333), dtype=torch.int16), torch.empty((4, 2)).long()
-        rows, _ = run(pixels, torch.empty((4, ORDERS, ORDERS)), pixels.byte(), shifts)
+        pixels = torch.empty((4, 201, 333), dtype=torch.int16)
+        rows = run(pixels, torch.empty((4, ORDERS, ORDERS)), pixels.byte())
     assert rows.shape == (4, 8, 15)
 
 

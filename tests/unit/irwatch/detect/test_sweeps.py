@@ -5,19 +5,11 @@ import os
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from irwatch.detect import regions
-from irwatch.detect.detector import open_detector
-from irwatch.detect.reference import ReferenceFrames
-from irwatch.detect.scheduler import SearchScheduler
 from irwatch.evaluation.matching import centres_inside
 from irwatch.pipeline import Pipeline
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.timeline import timed
-from irwatch.types import SECOND
-from irwatch.v1.frame_pb2 import FrameInfo
 from tests.support.commands import irwatch
 
 
@@ -71,40 +63,6 @@ def test_a_slow_camera_is_swept_in_every_frame(pipeline, thorough):
     assert found(pipeline) == found(thorough)
 
 
-def test_a_restored_scheduler_goes_on_alike():
-    detector, steady, saved = open_detector("default", threads=1), SearchScheduler(0.2), []
-    sky, between = scene(drones=2), 0
-    for number in range(24):
-        at, pixels = (
-            FrameInfo(number=number, time_ns=number * SECOND // 25, motion={"x": number / 3}),
-            sky.render(number),
-        )
-        view = steady.input_for(pixels, at)
-        assert (
-            SearchScheduler(0.2, steady.snapshot(), saved[-2:]).input_for(pixels, at).regions
-            == view.regions
-        )
-        between += bool(view.regions)
-        steady.update(detector.detect([view], 0.1)[0], at)
-        saved += [steady.references.save_newest()] * view.keep
-    assert between == 13  # From frame 8, which has an earlier picture, less three sweeps.
-
-
-places = st.lists(st.tuples(st.integers(-40, 99), st.integers(-40, 99)), max_size=40, unique=True)
-
-
-@given(places, places)
-def test_squares_find_what_comparing_all_does(these, those):
-    found = regions._nearest(
-        *([regions.RegionOfInterest(x, y, 1, 1, 1, 0, ()) for x, y in p] for p in (these, those)),
-        20,
-    )
-    for (x, y), number in zip(these, found, strict=True):
-        distances = [np.hypot(x - a, y - b) for a, b in those]
-        least = min(distances, default=99)
-        assert number is None if least > 20 else distances[number] == least
-
-
 def test_a_processor_without_avx512_gives_the_same_tracks(clip):
     capped = {
         "ONEDNN_MAX_CPU_ISA": "AVX2",
@@ -126,18 +84,3 @@ def test_a_processor_without_avx512_gives_the_same_tracks(clip):
     full = rows({})
     assert len(full) > 200
     assert rows(capped) == pytest.approx(full, abs=0.3)
-
-
-def test_restored_references_give_the_same_inputs():
-    steady, saved = ReferenceFrames(), []
-    for index in [*range(30), 41, 42, 60, 200]:
-        pixels, offset = np.full((4, 4), index, np.uint8), (index * 1.5, 0)
-        view, again = (
-            each.input_for(pixels, index, offset) for each in (steady, ReferenceFrames(saved[-2:]))
-        )
-        assert (view.keep, view.shift) == (again.keep, again.shift)
-        assert np.array_equal(view.earlier, again.earlier)
-        assert (view.earlier is None) == (index < 8 or index == 200)
-        if view.keep:
-            steady.keep(pixels, index, offset)
-            saved.append(steady.save_newest())

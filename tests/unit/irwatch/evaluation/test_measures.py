@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from irwatch.datasets.labels import Label
+from irwatch.evaluation.alerts import judge_alerts
 from irwatch.evaluation.clips import match_clip, score_clips
 from irwatch.evaluation.fidelity import psnr, signal_to_clutter, ssim
 from irwatch.evaluation.stills import StillScores
@@ -52,6 +53,14 @@ def test_clip_figures_of_a_known_run():
             "id_switches": 1,
             "false_drone_tracks": 1,
             "alerts": 0,
+            "drones": 1,
+            "in_time": 0,
+            "cover": 0,
+            "miscalled": 1 / 3,
+            "others": 0,
+            "others_alerted": 0,
+            "false_alerts": 0,
+            "false_an_hour": 0,
             "drone_precision": 2 / 3,
             "median_delay": 1,
             "worst_delay": 1,
@@ -86,3 +95,41 @@ def test_several_clips_are_pooled_frame_by_frame():
         return match_clip(labels, [make_result("", n, n, tracks, False) for n in range(frames)])
 
     assert [row["recall"] for row in score_clips([clip(3, 1), clip(1, 0)])] == [1, 0, 0.75]
+
+
+def test_alert_measures_of_a_known_run():
+    def frame(index):
+        detections = []
+        for name, x, start, alert in (
+            ("prompt", 15, 10, "target"),
+            ("late", 55, 25, "target"),
+            ("bird", 95, 45, "target"),
+            ("cloud", 200, 0, "target"),
+            ("glint", 300, 0, "unidentified"),
+        ):
+            detections.append(make_detection((x - 1, 14, 2, 2), 1, (0, 1) if index < 5 else (1, 0)))
+            detections[-1].track_id, detections[-1].alert = name, alert * (index >= start)
+        return make_result("", index, index * SECOND // 10, detections, False)
+
+    objects = [Label((10 + 40 * n, 10, 10, 10), kind, n) for n, kind in enumerate((0, 0, 1))]
+    labels, run = dict.fromkeys(range(50), objects), list(map(frame, range(50)))
+    record = judge_alerts(labels, run)
+    assert record.figures() == pytest.approx(
+        {
+            "drones": 2,
+            "in_time": 1,
+            "cover": 0.65,
+            "miscalled": 0.1,
+            "others": 1,
+            "others_alerted": 1,
+            "false_alerts": 1,
+            "false_an_hour": 720,
+        }
+    )
+    assert [each.what for each in record.failures] == [
+        "drone late by 0.5 s",
+        "bird alerted",
+        "false alert",
+    ]
+    either = judge_alerts(labels, run, ("target", "unidentified")).figures()
+    assert (either["in_time"], either["false_alerts"]) == (2, 2)

@@ -79,7 +79,7 @@ def test_a_clear_sky_is_not_blind(pipeline):
 
 def test_a_sky_whose_whole_gradient_is_taken_for_a_bias_field_is_not_blind(pipeline):
     y, x = np.ogrid[:256, :320]
-    frames = (80 + y / 8 + x / 9 + np.random.default_rng(0).normal(0, 1.5, (20, 256, 320))).astype(
+    frames = (80 + y / 12 + x / 7 + np.random.default_rng(0).normal(0, 1.5, (20, 256, 320))).astype(
         "B"
     )
     assert pipeline.correct(frames[0]).std() < 2 < 10 < frames[0].std()

@@ -3,19 +3,32 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from irwatch.geometry.similarity import IDENTITY, Similarity
 from irwatch.track.kalman import Motion
+from irwatch.track.measurements import Measurement
+from irwatch.track.reports import report
 from irwatch.track.tracker import Tracker
-from irwatch.types import Detections, boxes_of
 
 FRAME = 40_000_000
 
 
-def seen(*points, score=0.99, classes=(1, 0, 0, 0)):
-    return Detections(
-        boxes_of([(x - 2, y - 2, 4, 4) for x, y in points]),
-        np.full(len(points), score, np.float32),
-        np.tile(np.float32(classes), (len(points), 1)),
-    )
+def new_tracker(shape=(1000, 1000)):
+    tracker = Tracker()
+    tracker.resize(shape)
+    return tracker
+
+
+def seen(*points, score=0.99):
+    return [Measurement(x, y, 4, 4, score) for x, y in points]
+
+
+def update(tracker, measurements, number, step=IDENTITY, label="drone"):
+    """Each track gets this label when it is confirmed, as if from the classifier."""
+    tracker.update(measurements, (1 + number) * FRAME, step)
+    for track in tracker.tracks:
+        if track.is_confirmed and not track.label:
+            track.label = label
+    return report(tracker)
 
 
 def identities(frames):
@@ -45,109 +58,118 @@ def test_the_filter_equals_the_matrix_form():
 
 
 def test_a_tiny_fast_target_keeps_its_id_and_speed_with_frames_dropped():
-    tracker, rng = Tracker(), np.random.default_rng(0)
+    tracker, rng = new_tracker(), np.random.default_rng(0)
     frames = [
-        tracker.update(seen((8 * n, 300 - 2 * n)), n * FRAME)
-        for n in range(100)
-        if rng.random() > 0.4
+        update(tracker, seen((8 * n, 300 - 2 * n)), n) for n in range(100) if rng.random() > 0.4
     ]
     assert len(identities(frames)) == 1
     assert (frames[-1][0].velocity.x, frames[-1][0].velocity.y) == pytest.approx((200, -50), abs=1)
 
 
 def test_confirmation_coasting_and_memory():
-    tracker = Tracker()
-    visible = [n < 20 or 45 <= n < 60 or n >= 200 for n in range(210)]
-    frames = [
-        tracker.update(seen((50 + n, 50)) if each else seen(), n * FRAME)
-        for n, each in enumerate(visible)
-    ]
+    tracker = new_tracker()
+    visible = [n < 20 or 60 <= n < 75 or n >= 200 for n in range(210)]
+    frames = [update(tracker, seen((50 + n, 50)) * each, n) for n, each in enumerate(visible)]
     assert [len(frame) for frame in frames[:3]] == [0, 0, 1]
     assert frames[22][0].coasting
     assert frames[22][0].box.x + 2 == pytest.approx(72, abs=0.5)
     assert frames[30] == []
-    assert frames[59][0].track_id == frames[19][0].track_id != frames[209][0].track_id
+    assert frames[74][0].track_id == frames[19][0].track_id != frames[209][0].track_id
 
 
-def test_flicker_and_weak_clutter_raise_no_track():
-    tracker = Tracker()
-    assert not identities(
-        tracker.update(seen((9, 9)) if n % 12 == 0 else seen(), n * FRAME) for n in range(200)
-    )
-    tracker = Tracker()
-    assert not identities(tracker.update(seen((9, 9), score=0.3), n * FRAME) for n in range(200))
+def test_flicker_and_weak_detections_confirm_no_track():
+    tracker = new_tracker()
+    assert not identities(update(tracker, seen((9, 9)) * (n % 12 == 0), n) for n in range(200))
+    assert not identities(update(tracker, seen((9, 9), score=0.2), n) for n in range(200, 400))
+
+
+def test_faint_spots_add_up_along_a_path_but_not_at_random():
+    def run(places):
+        tracker = new_tracker()
+        spots = ([Measurement(x, y, 4, 4, strength=4.6)] for x, y in places)
+        return [update(tracker, each, n) for n, each in enumerate(spots)]
+
+    assert [len(frame) for frame in run((50 + 2 * n, 50) for n in range(9))][3::5] == [0, 1]
+    assert not identities(run(np.random.default_rng(0).uniform(0, 100, (200, 2))))
 
 
 def test_crossing_targets_keep_their_ids():
-    tracker = Tracker()
-    frames = [tracker.update(seen((3 * n, 100), (150 - 3 * n, 101)), n * FRAME) for n in range(50)]
+    tracker = new_tracker()
+    frames = [update(tracker, seen((3 * n, 100), (150 - 3 * n, 101)), n) for n in range(50)]
     rightwards = [max(frame, key=lambda each: each.velocity.x).track_id for frame in frames[3:]]
     assert len(set(rightwards)) == 1
     assert len(identities(frames)) == 2
 
 
-def test_a_jolt_or_an_outage_does_not_break_a_track():
-    tracker = Tracker()
+def test_a_jolt_or_a_short_outage_does_not_break_a_track():
+    tracker = new_tracker()
     frames = [
-        tracker.update(seen((100 + 2 * n + 40 * (n > 20), 100)), (n + 300 * (n > 40)) * FRAME)
-        for n in range(60)
+        update(tracker, seen((100 + 2 * n + 40 * (n > 20), 100)), n)
+        for n in [*range(40), *range(90, 110)]
     ]
     assert all(len(frame) == 1 for frame in frames[2:])
     assert len(identities(frames)) == 1
 
 
-def test_a_doubtful_target_counts_only_if_it_moves_against_the_scene():
-    def run(place, offset):
-        tracker = Tracker()
-        return identities(
-            tracker.update(seen((place * n, 9), score=0.8), n * FRAME, (offset * n, 0))
-            for n in range(50)
-        )
-
-    assert not run(place=0, offset=0)
-    assert not run(place=2, offset=2)
-    assert len(run(place=2, offset=0)) == len(run(place=0, offset=2)) == 1
+@pytest.mark.parametrize("x", [100, 200, 690])
+@pytest.mark.parametrize("seconds", [4, 90, 8 * 3600])
+def test_after_a_gap_tracks_start_anew_and_only_a_short_one_keeps_near_ids(seconds, x):
+    tracker = new_tracker()
+    before = [update(tracker, seen((100, 100)), n) for n in range(20)]
+    after = [update(tracker, seen((x, 100)), 20 + 25 * seconds + n) for n in range(5)]
+    assert [len(frame) for frame in after] == [0, 0, 1, 1, 1]
+    assert (identities(before) == identities(after)) == (seconds == 4 and x < 300)
 
 
-def test_a_fast_pan_does_not_break_a_track():
-    tracker, offsets = Tracker(), [0] * 20 + [120, 240, 360, 480] + [480] * 10
-    frames = [tracker.update(seen((50 + x, 9)), n * FRAME, (x, 0)) for n, x in enumerate(offsets)]
+def test_a_camera_slower_than_the_memory_is_tracked():
+    tracker = new_tracker()
+    frames = [update(tracker, seen((100 + 5 * n, 100)), 250 * n) for n in range(9)]
+    assert [len(frame) for frame in frames] == [0, 0] + [1] * 7
+    assert len(identities(frames)) == 1
+
+
+def test_a_new_track_takes_neither_the_class_nor_the_id_of_a_lost_one_of_another_class():
+    tracker = new_tracker()
+    birds = [update(tracker, seen((100, 100)) * (n < 20), n, label="bird") for n in range(55)]
+    drones = [update(tracker, seen((130, 100)), n) for n in range(55, 60)]
+    assert [each.label for frame in drones for each in frame] == ["drone"] * 3
+    assert identities(birds).isdisjoint(identities(drones))
+
+
+def test_clutter_is_followed_but_not_reported():
+    tracker = new_tracker()
+    assert not identities(update(tracker, seen((9, 9)), n, label="clutter") for n in range(30))
+    assert [each.is_confirmed for each in tracker.tracks] == [True]
+
+
+@pytest.mark.parametrize("step", [Similarity(1, 120), Similarity.about(500 + 500j, 0.5)])
+def test_a_fast_pan_or_a_zoom_does_not_break_a_track(step):
+    tracker, place, frames = new_tracker(), 50 + 9j, []
+    for n in range(34):
+        moved = step if 20 <= n < 23 else IDENTITY
+        place = moved(place)
+        frames.append(update(tracker, seen((place.real, place.imag)), n, moved))
     assert not any(frame[0].coasting for frame in frames[2:])
     assert len(identities(frames)) == 1
 
 
 def test_a_track_does_not_coast_out_of_the_picture():
-    tracker = Tracker()
-    frames = [
-        tracker.update(seen((5 * n, 9)) if n < 20 else seen(), n * FRAME, shape=(50, 98))
-        for n in range(22)
-    ]
+    tracker = new_tracker((50, 98))
+    frames = [update(tracker, seen((5 * n, 9)) * (n < 20), n) for n in range(22)]
     assert [len(frame) for frame in frames[19:]] == [1, 0, 0]
 
 
-def test_the_class_rests_on_the_whole_track():
-    tracker, bird, drone = Tracker(), (0.1, 0.8, 0.05, 0.05), (0.8, 0.1, 0.05, 0.05)
-    frames = [
-        tracker.update(seen((n, 9), classes=drone if n % 4 == 3 else bird), n * FRAME)
-        for n in range(40)
-    ]
-    assert {frame[0].label for frame in frames[2:]} == {"bird"}
-    assert 0.5 < frames[-1][0].label_confidence < 0.8
-    tracker = Tracker()
-    *_, [last] = (tracker.update(seen((9, 9), classes=[0.25] * 4), n * FRAME) for n in range(9))
-    assert last.label == "unknown"
+points = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), max_size=3, unique=True)
 
 
-points = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), max_size=3)
-
-
-@given(st.lists(st.tuples(points, st.integers(0, 3 * FRAME)), max_size=25))
+@given(st.lists(st.tuples(points, st.integers(0, 3)), max_size=25))
 def test_a_restored_tracker_goes_on_exactly(steps):
-    steady, snapshot, time = Tracker(), b"", 0
+    steady, number = new_tracker(), 0
+    snapshot = steady.snapshot()
     for centres, step in steps:
-        time += step
+        number += step
         restored = Tracker(snapshot)
-        outputs = [tracker.update(seen(*centres), time) for tracker in (steady, restored)]
+        outputs = [update(tracker, seen(*centres), number) for tracker in (steady, restored)]
         snapshot = restored.snapshot()
         assert len(identities(outputs[:1])) == len(outputs[0])
         assert [(each.box, each.velocity) for each in outputs[0]] == [

@@ -126,6 +126,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path, data, monkeypatch)
 def test_the_shipped_recipes_describe_the_shipped_weights():
     for recipe, weights in [
         *((path, path.with_name("model.safetensors")) for path in SHIPPED.glob("*/recipe.yaml")),
+        (SHIPPED / "default/classifier.yaml", SHIPPED / "default/classifier.safetensors"),
         (SHIPPED / "unicd/nuc.yaml", SHIPPED / "unicd/nuc.safetensors"),
     ]:
         model = load_model(weights)

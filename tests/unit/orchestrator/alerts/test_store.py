@@ -32,3 +32,19 @@ def test_the_store_pages_follows_and_keeps_what_is_undelivered(tmp_path):
             "b",
         ]
         assert [event for _, event in store.undelivered("hook")] == new
+
+
+def test_an_update_replaces_its_alert_reaches_late_subscribers_and_is_pruned_with_it(tmp_path):
+    *lasting, end = events_of("dddbbbddd" + GONE)
+    assert [each.event for each in lasting] == ["raised", "updated", "updated"]
+    with AlertStore(tmp_path / "alerts") as store:
+        store.register(["hook"])
+        store.save(lasting * 2, START, "{}")
+        assert store.active() == [lasting[-1].alert]
+        [joined] = store.follow(api.SubscribeAlertsRequest())
+        responses = store.follow(api.SubscribeAlertsRequest(cursor=joined.cursor))
+        assert [each.event for each in responses] == lasting
+        store.save([end], START, "{}")
+        store.delivered("hook", store.undelivered("hook")[-1][0])
+        store.prune(days=0)
+        assert not store.follow(api.SubscribeAlertsRequest(cursor="0-0"))

@@ -76,11 +76,11 @@ def test_however_the_steps_share_processes_the_results_are_the_same(
 def test_new_rules_count_from_the_last_commit_on(ledger, lease, clip):
     """The frames that were marked under the old ones, and refused, must leave no trace."""
     stages, frames = Stages(ledger, lease), pictures(clip)
-    stages.run(frames[:4])
+    stages.run(frames[:2])
     ledger.set_setup(lease.key, CameraSetup(rules=[Rule(name="slow", seconds=0.4)]))
-    stages.run(frames[4:20])
+    stages.run(frames[2:20])
     rules = [each.detections[0].rule for each in results_in(ledger)[2:]]
-    assert rules == [""] * 12 + ["slow"] * 6
+    assert rules == [""] * 10 + ["slow"] * 8
 
 
 def test_a_batch_never_has_two_frames_of_one_camera():

@@ -1,0 +1,1 @@
+"""Decides what a track is, from its crops, its surroundings and its path."""

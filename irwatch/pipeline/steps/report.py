@@ -1,0 +1,28 @@
+"""Reports the tracks that fly, and decides whether the camera is blind."""
+
+from collections.abc import Sequence
+
+from irwatch.models.store import model_id
+from irwatch.pipeline.frame import Frame
+from irwatch.pipeline.step import CameraSettings, PipelineSettings, Saved, Step
+from irwatch.track.reports import report, sigmas
+
+
+class ReportStep(Step[None]):
+    def __init__(self, settings: PipelineSettings) -> None:
+        self._model = model_id(settings.model)
+
+    def restore(self, camera: CameraSettings, saved: Saved) -> None:
+        return None
+
+    def process(self, batch: Sequence[tuple[None, Frame]]) -> None:
+        for _, frame in batch:
+            info, tracker, tracked = frame.info, frame.tracker, frame.info.tracked
+            info.model = self._model
+            tracks = report(tracker) if frame.is_evidence or not info.fault else []
+            if info.fault and all(each.coasting for each in tracks):
+                tracked.blindness = info.fault
+            else:
+                tracked.tracks.extend(tracks)
+                tracked.sigmas.update(sigmas(tracker))
+                tracked.pan_x, tracked.pan_y = tracker.pan.real, tracker.pan.imag
