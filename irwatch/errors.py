@@ -1,5 +1,8 @@
 """Failures that the user can act on. Each message is one line that names its cause."""
 
+# How a camera's notice begins when it has lost what it knew.
+DAMAGED_STATE = "its saved state was damaged"
+
 
 class IrwatchError(Exception):
     """The base of every expected failure. Commands print it without a traceback."""

@@ -4,7 +4,6 @@ import gc
 import logging
 import logging.handlers
 import os
-import resource
 import secrets
 import socket
 import subprocess
@@ -21,7 +20,8 @@ import redis
 
 from irwatch.errors import IrwatchError
 from irwatch.util.logs import start_logging
-from workers.children import free_port, redis_command, socket_url, spawn
+from irwatch.util.offline import disable_proxies
+from workers.children import allow_many_files, free_port, redis_command, socket_url, spawn
 from workers.stages.loop import Stage, StageLoop, WorkerConfig
 from workers.stages.table import DECODE
 from workers.stages.timing import CameraRate, Histograms
@@ -73,9 +73,8 @@ class StageActor:
         self._failure = ""
         self._logs = _Logs()
         start_logging(self._logs)
-        # Each camera takes a few descriptors.
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        disable_proxies()
+        allow_many_files()
         self._last = (time.monotonic(), time.process_time())
         # In a thread, so that the actor goes on answering.
         threading.Thread(target=self._run, args=(config,), daemon=True).start()

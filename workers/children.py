@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -23,6 +24,12 @@ _PRCTL = ctypes.CDLL(None).prctl
 
 def on_parent_death(number: signal.Signals) -> None:
     _PRCTL(PR_SET_PDEATHSIG, number)
+
+
+def allow_many_files() -> None:
+    """Each camera and each connection takes descriptors, and the usual limit is 1,024."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:

@@ -20,6 +20,7 @@ CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),  # It is this that ends the wait for an answer.
     ("grpc.http2.max_pings_without_data", 0),
 )
 CLIENT_OPTIONS = (

@@ -4,6 +4,10 @@ import importlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from google.protobuf.message import DecodeError
+from safetensors import SafetensorError
+
+from irwatch.errors import DAMAGED_STATE
 from irwatch.pipeline.frame import Frame
 from irwatch.pipeline.step import CameraSettings, PipelineSettings, Saved, Step
 
@@ -24,6 +28,8 @@ STEPS = (
 )
 
 States = dict[str, Any]  # One camera's, by step.
+NOTICE = "notice"  # Beside them, until a frame has taken it.
+DAMAGE = (DecodeError, SafetensorError, ValueError, TypeError, LookupError)
 
 
 class Chain:
@@ -46,13 +52,21 @@ class Chain:
         return cls({n: getattr(each, f"{n.title()}Step")(settings) for n, each in modules.items()})
 
     def restore(self, camera: CameraSettings, saved: Mapping[str, Saved] | None = None) -> States:
-        return {
-            name: step.restore(camera, (saved or {}).get(name, Saved()))
-            for name, step in self.steps.items()
-        }
+        """A step whose saved state is damaged starts anew, and the next frame says so."""
+        states: States = {}
+        for name, step in self.steps.items():
+            try:
+                states[name] = step.restore(camera, (saved or {}).get(name, Saved()))
+            except DAMAGE:
+                states[name] = step.restore(camera, Saved())
+                states[NOTICE] = f"{DAMAGED_STATE}, so the {name} step starts anew"
+        return states
 
     def process(self, batch: Sequence[tuple[States, Frame]]) -> None:
         """The batch has at most one frame of each camera."""
+        for states, frame in batch:
+            if NOTICE in states:
+                frame.info.tracked.notice = states.pop(NOTICE)
         for name, step in self.steps.items():
             step.process([(states[name], frame) for states, frame in batch])
         for states, frame in batch:

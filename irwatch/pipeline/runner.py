@@ -28,11 +28,13 @@ if TYPE_CHECKING:
 def run_chain(
     chain: Chain, pictures: Iterable[Picture], camera: CameraSettings | None = None
 ) -> Iterator[Frame]:
-    """One camera's frames, after the chain's steps. Capture times start with the first frame."""
+    """One camera's frames, after the chain's steps. A recording starts now."""
     states, start_ns = chain.restore(camera or CameraSettings()), 0
-    for index, (position, pixels) in enumerate(pictures):
+    for number, (position, pixels) in enumerate(pictures):
         start_ns = start_ns or time.time_ns() - position.elapsed_ns
-        info = FrameInfo(index=index, number=index, time_ns=start_ns + position.elapsed_ns)
+        info = FrameInfo(index=number, number=number, time_ns=start_ns + position.elapsed_ns)
+        if position.is_live:  # As in the service, a dropped frame's index is skipped.
+            info.index, info.time_ns = position.number, position.stamp_ns
         frame = Frame(info, pixels)
         chain.process([(states, frame)])
         yield frame

@@ -68,13 +68,18 @@ class FrameHealth:
             np.abs(small - cv2.blur(small, (3, 3), borderType=cv2.BORDER_REPLICATE)), 0.9
         )
         detail = max(0, detail - 1.6 * noise)
-        # A camera that turns may well have turned to an empty sky.
-        if turning or not state.detail:
-            state.detail = detail
-        if detail < COVERED_SHARE * state.detail and state.detail > max(0.5, 3 * noise):
+        # A camera that turns may well have turned to an empty sky. Noise alone can seem to turn.
+        if (turning and not state.fault) or not state.detail:
+            state.detail, state.relative_detail, state.noise = detail, detail / spread, noise
+        # Behind a cover, automatic gain makes much of the noise and the vignetting.
+        is_fainter = detail < COVERED_SHARE * state.detail
+        is_smoother = detail < min(noise, 2 * COVERED_SHARE * state.relative_detail * spread)
+        if (is_fainter or is_smoother) and state.detail > max(0.5, 3 * state.noise):
             return "the scene has vanished, as behind a cover or in fog"
         state.leeway = LEEWAY_SHARE * spread
         state.detail += (detail - state.detail) / DETAIL_MEMORY
+        state.relative_detail += (detail / spread - state.relative_detail) / DETAIL_MEMORY
+        state.noise += (noise - state.noise) / DETAIL_MEMORY
         return ""
 
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import xxhash
 
+from irwatch.scene.renewal import note_picture
 from irwatch.types import SECOND, Pixels
 from irwatch.v1.state_pb2 import RepeatState
 
@@ -53,6 +54,11 @@ class RepeatCheck:
                 state.liveliness = 0
         state.repeats, state.frozen, state.changed_ns = 0, False, time_ns
         return Comparison(False, False, mean)
+
+    def is_stale(self, pixels: Pixels, time_ns: int, repeat: bool) -> bool:
+        if not repeat:
+            note_picture(self._state.renewal, pixels, time_ns)
+        return self._state.renewal.is_stale
 
     def _change_to(self, pixels: Pixels) -> tuple[float, float]:
         """The largest and the mean, since the last picture. Infinite if that is not at hand."""

@@ -7,10 +7,15 @@ from irwatch.errors import BadInputError
 
 SCHEMES = ("rtsp", "rtsps", "http", "https", "udp")
 MAX_RETRY_SECONDS = 5
+# Many cameras lock a client out after a few wrong passwords.
+LOGIN_REFUSED = "it refused the login"
+FIRST_LOGIN_SECONDS, MAX_LOGIN_SECONDS = 120, 1800
 _DEVICE = re.compile(r"/dev/(video\d+|v4l/by-(id|path)/[^/]+)")
 _ENCODED = re.compile(r"([^%@:/#?]|%[0-9a-fA-F]{2})*")
-# Some cameras take their password in the path or the query.
-_SECRET = re.compile(r"((?:pass|pwd|pas|token|secret|key|auth)\w*=)[^&]*", re.IGNORECASE)
+# Some cameras take their password in the query or the path, under any name.
+_SECRET = re.compile(r"([?#=;]).*", re.DOTALL)
+# As a login, this is more likely a path and the start of a secret that has an @.
+_HOST_AND_QUERY = re.compile(r"([^/]*@)?[\w.\[\]-]+(:\d+)?(/[^@]*=|\?[^@]*=).*", re.DOTALL)
 
 
 def is_url(name: str) -> bool:
@@ -25,8 +30,10 @@ def is_live(name: str) -> bool:
     return is_url(name) or is_device(name)
 
 
-def retry_seconds(failures: int) -> float:
-    """How long a live camera is left alone after this many failures in a row."""
+def retry_seconds(failures: int, reason: str) -> float:
+    """How long a live camera is left alone after this many failures in a row, and then this one."""
+    if LOGIN_REFUSED in reason:
+        return min(FIRST_LOGIN_SECONDS * 2.0 ** min(failures, 10), MAX_LOGIN_SECONDS)
     return min(0.5 * 2.0 ** min(failures, 10), MAX_RETRY_SECONDS)
 
 
@@ -35,6 +42,8 @@ def shown(name: str) -> str:
     if not is_url(name):
         return name
     scheme, _, _, place = _parts(name)
+    if _is_ambiguous(name):
+        return f"{scheme}://***"
     return scheme + "://" + _SECRET.sub(r"\1***", place)
 
 
@@ -45,9 +54,18 @@ def full_url(name: str, username: str = "", password: str = "") -> str:
         raise BadInputError(f"a camera's URL starts with one of {', '.join(SCHEMES)}")
     if not place.partition("/")[0] or not place.isprintable() or " " in place:
         raise BadInputError("the camera's URL has no host, or has a space or a control character")
+    if _is_ambiguous(name):
+        raise BadInputError(
+            "the camera's URL has an @ after its path or query: write that one as %40, "
+            "or give the password apart from the URL"
+        )
     login = (username or own_username, password or own_password)
     before = ":".join(quote(each, safe="") for each in login) + "@" if any(login) else ""
     return f"{scheme}://{before}{place}"
+
+
+def _is_ambiguous(url: str) -> bool:
+    return bool(_HOST_AND_QUERY.fullmatch(url.strip().partition("://")[2].rpartition("@")[0]))
 
 
 def _parts(url: str) -> tuple[str, str, str, str]:

@@ -65,17 +65,13 @@ class VideoDecoder(Decoder):
             yield Decoded(frame.pts, pixels_of(frame))
 
 
-def packets_of(container: av.container.InputContainer, stream: av.VideoStream) -> Iterator[Packet]:
-    """With their timestamps in nanoseconds."""
-    ticks, seconds = ((stream.time_base or 0) * SECOND).as_integer_ratio()
-    for packet in container.demux(stream):
-        if packet.size:
-            packet.pts = (
-                None if packet.pts is None else (2 * packet.pts * ticks + seconds) // (2 * seconds)
-            )
-            packet.dts = None
-            packet.time_base = NANOSECOND
-            yield Packet(packet, packet.pts, packet.is_keyframe)
+def packet_of(data: "av.Packet[Any]") -> Packet:
+    """With its timestamp in nanoseconds."""
+    unit = data.time_base or Fraction(0)
+    ticks, seconds = unit.numerator * SECOND, unit.denominator
+    data.pts = None if data.pts is None else (2 * data.pts * ticks + seconds) // (2 * seconds)
+    data.dts, data.time_base = None, NANOSECOND
+    return Packet(data, data.pts, data.is_keyframe)
 
 
 def decoder_for(stream: av.VideoStream, name: str, nvdec: bool) -> VideoDecoder:

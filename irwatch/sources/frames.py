@@ -1,15 +1,18 @@
 """Takes the grey picture out of a decoded video frame."""
 
 import functools
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 import av
+import cv2
 import numpy as np
 
 from irwatch.limits import check_frame_size
 from irwatch.sources.palettes import COLOURED_SHARE, MIN_CHROMA, intensity, palette_of
 from irwatch.sources.profiles import INFIRAY
-from irwatch.types import Pixels
+from irwatch.types import Floats, Pixels
+
+Picture = TypeVar("Picture", Pixels, Floats)
 
 _IS_COLOUR = bytes(abs(level - 128) >= MIN_CHROMA for level in range(256))
 
@@ -42,8 +45,15 @@ def pixels_of(frame: av.VideoFrame) -> Pixels:
     rgb = frame.to_ndarray(format="rgb24").view(np.uint8) if _may_be_coloured(frame) else None
     palette = rgb is not None and palette_of(rgb)
     pixels = intensity(rgb, palette) if rgb is not None and palette else _luma(frame)
+    if frame.interlaced_frame:
+        pixels = blend_fields(pixels)
     turns = round(frame.rotation / 90) % 4
     return np.rot90(pixels, turns).copy() if turns else pixels
+
+
+def blend_fields(picture: Picture) -> Picture:
+    """Turns the comb on whatever moves into a smear. Dropping a field would lose some dots."""
+    return cast(Picture, cv2.GaussianBlur(picture, (1, 3), 0))
 
 
 def _may_be_coloured(frame: av.VideoFrame) -> bool:

@@ -1,26 +1,24 @@
 """Network and V4L2 cameras."""
 
 import contextlib
-import functools
-import logging
+import math
 import ssl
+import threading
 import time
 from collections.abc import Iterable, Iterator
 
 import av
 
-from irwatch.errors import BadInputError, IrwatchError, UnavailableError
+from irwatch.errors import BadInputError, UnavailableError
 from irwatch.limits import MAX_PIXELS
-from irwatch.sources.address import full_url, is_device, retry_seconds, shown
-from irwatch.sources.codec import decoder_for, packets_of
-from irwatch.sources.packets import Decoded, Packet, Source, Stream
+from irwatch.sources.address import LOGIN_REFUSED, full_url, is_device, shown
+from irwatch.sources.codec import decoder_for
+from irwatch.sources.packets import Decoded, Decoder, Packet, Source, Stream
+from irwatch.sources.reception import Reception
 from irwatch.sources.stacks import RawLayout
-from irwatch.sources.timeline import DEFAULT_RATE, Picture
-from irwatch.types import SECOND
+from irwatch.sources.timeline import DEFAULT_RATE
 from irwatch.v1.state_pb2 import Position
 from irwatch.v1.types_pb2 import SourceOptions
-
-log = logging.getLogger(__name__)
 
 # FFmpeg may take twice as long to give up.
 TIMEOUT_SECONDS = 4
@@ -32,52 +30,71 @@ ALLOWED = {
     "https": ("mpjpeg,mjpeg,jpeg_pipe,mpegts", "https,tcp,tls"),
     "udp": ("mpegts", "udp"),
 }
-# These number their frames at a made-up rate, so the time of arrival is all there is.
-UNTIMED = ("mpjpeg", "mjpeg", "jpeg_pipe")
-# A camera's clock is pulled toward ours by this share a frame, and is set when it is this far off.
-SLEW, MAX_SKEW_NS = 0.002, 2 * SECOND
+# The first picture may have to wait for a key frame.
+FIRST_PICTURE_SECONDS, NEXT_PICTURE_SECONDS = 12, 4
+# Packets that have waited this long are passed over, up to the next key frame.
+MAX_WAIT_SECONDS = 1.5
+# AVFMT_FLAG_NONBLOCK has no name as an option. Without it, a device that stalls never returns.
+NONBLOCKING = "+4"
 
 
 class LiveCamera(Source):
+    is_live = True
+
     def __init__(self, name: str, options: SourceOptions, nvdec: bool = False) -> None:
         """Checks the address, but does not connect."""
-        self._name, self._options, self._nvdec = shown(name), options, nvdec
+        self.name, self._options, self._nvdec = shown(name), options, nvdec
         self._url = name if is_device(name) else full_url(name, options.username, options.password)
         self.rate = options.frame_rate or DEFAULT_RATE
         self.kind = "V4L2" if is_device(name) else self._url.partition(":")[0]
+        self.stop = threading.Event()  # Any thread may set it, to end the reading.
 
     @contextlib.contextmanager
     def stream(self, after: Position | None) -> Iterator[Stream]:
         """One connection. It ends with an error that says why."""
-        started = time.monotonic()
-
-        def noting_time(packets: Iterable[Packet]) -> Iterator[Packet]:
-            nonlocal started
-            for packet in packets:
-                yield packet
-                started = time.monotonic()
-
+        started, silent = time.monotonic(), f"nothing came for {TIMEOUT_SECONDS} s"
         try:
-            with self._connect() as container:
-                if not container.streams.video or not container.streams.video[0].codec_context:
-                    raise BadInputError(f"{self._name} sends no video that can be decoded")
-                stream = container.streams.video[0]
-                self.kind += f", {stream.codec_context.name}" * ("," not in self.kind)
+            container, video = self._connect()
+            self.kind += f", {video.codec_context.name}" * ("," not in self.kind)
+            with Reception(container, video) as reception:
+                started, clock = math.inf, reception.clock
                 yield Stream(
-                    noting_time(packets_of(container, stream)),
-                    decoder_for(stream, self._name, self._nvdec),
-                    functools.partial(_on_our_clock, trusted=container.format.name not in UNTIMED),
+                    reception.packets(TIMEOUT_SECONDS, self.stop),
+                    _Deadline(decoder_for(video, self.name, self._nvdec)),
+                    lambda decoded: (Decoded(clock.time_of(at), each) for at, each in decoded),
+                    lambda: reception.waited > MAX_WAIT_SECONDS,
                 )
+            reason = "it was closed"
+        except (TimeoutError, av.ExitError):
+            reason = silent
+        except EOFError:
             reason = "the stream ended"
+        except _UndecodableError as error:
+            reason = str(error)
+        except (av.HTTPUnauthorizedError, av.HTTPForbiddenError) as error:
+            raise UnavailableError(f"{self.name}: {LOGIN_REFUSED} ({error.strerror})") from None
         except av.FFmpegError as error:  # Its text holds the password; only its strerror is safe.
             reason = str(error.strerror)
             if self._url.startswith(("rtsps", "https")) and error.errno in (5, 13):
                 reason += "; if its certificate is its own, see --camera-ca"
         if time.monotonic() - started >= TIMEOUT_SECONDS:  # FFmpeg has many names for that.
-            reason = f"nothing came for {TIMEOUT_SECONDS} s"
-        raise UnavailableError(f"{self._name}: {reason}")
+            reason = silent
+        raise UnavailableError(f"{self.name}: {reason}")
 
-    def _connect(self) -> av.container.InputContainer:
+    def _connect(self) -> tuple[av.container.InputContainer, av.VideoStream]:
+        container = self._open()
+        if self._url.startswith("udp"):
+            # PyAV reads the packets of a stream that appears later without ever returning, and so
+            # would keep the port. With no room for another stream, FFmpeg times out.
+            with container:
+                count = len(container.streams)
+            container = self._open(max_streams=str(count))
+        if not container.streams.video or not container.streams.video[0].codec_context:
+            container.close()
+            raise BadInputError(f"{self.name} sends no video that can be decoded")
+        return container, container.streams.video[0]
+
+    def _open(self, **limits: str) -> av.container.InputContainer:
         settings = {"max_pixels": str(2 * MAX_PIXELS)}
         if is_device(self._url):
             return self._open_device(settings)
@@ -99,6 +116,9 @@ class LiveCamera(Source):
                 "ca_file": (authority != "none" and authority)
                 or ssl.get_default_verify_paths().cafile
                 or "",
+                "http_proxy": "",  # It would get the password.
+                "merge_pmt_versions": "1",  # A stream that is renumbered stays the same one.
+                **limits,
             },
             timeout=TIMEOUT_SECONDS,
             metadata_errors="ignore",
@@ -110,7 +130,7 @@ class LiveCamera(Source):
                 self._url,
                 format="v4l2",
                 options=settings,
-                container_options=asked,
+                container_options=asked | {"fflags": NONBLOCKING},
                 timeout=TIMEOUT_SECONDS,
             )
 
@@ -122,30 +142,25 @@ class LiveCamera(Source):
         return attempt()
 
 
-def _on_our_clock(decoded: Iterable[Decoded], trusted: bool) -> Iterator[Decoded]:
-    """The camera's timestamps space the frames, and our clock keeps them from drifting."""
-    skew = 0
-    for stamp, pixels in decoded:
-        now = time.time_ns()
-        if stamp is None or not trusted:
-            yield Decoded(now, pixels)
-            continue
-        error = now - stamp - skew
-        skew += error if abs(error) > MAX_SKEW_NS else round(error * SLEW)
-        yield Decoded(stamp + skew, pixels)
+class _Deadline(Decoder):
+    """Gives up on packets that make no pictures, as after a change of codec."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder, self._seconds = decoder, FIRST_PICTURE_SECONDS
+        self._since: float | None = None
+
+    def decode(self, packet: Packet) -> Iterable[Decoded]:
+        now = time.monotonic()
+        self._since = self._since or now
+        if pictures := list(self._decoder.decode(packet)):
+            self._since, self._seconds = None, NEXT_PICTURE_SECONDS
+        elif now > self._since + self._seconds:
+            raise _UndecodableError(f"nothing could be decoded for {self._seconds} s")
+        return pictures
+
+    def reset(self) -> list[int | None]:
+        return self._decoder.reset()
 
 
-def reconnecting(camera: LiveCamera) -> Iterator[Picture]:
-    """For ever, once it has connected. The service does this with its leases instead."""
-    last, failures = None, 0
-    while True:
-        try:
-            for picture in camera.pictures(last):
-                last, failures = picture.position, 0
-                yield picture
-        except IrwatchError as error:
-            if last is None:
-                raise
-            log.warning("down, and trying again: %s", error)
-            time.sleep(retry_seconds(failures))
-            failures += 1
+class _UndecodableError(Exception):
+    pass

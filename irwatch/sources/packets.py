@@ -55,12 +55,15 @@ class Stream(NamedTuple):
     decoder: Decoder
     # Leaves out the pictures that an earlier reader gave, or puts timestamps on our clock.
     adjust: Callable[[Iterator[Decoded]], Iterator[Decoded]] = iter
+    # Whether its packets have waited so long that decoding them would only add to the delay.
+    is_late: Callable[[], bool] = bool
 
 
 class Source:
     kind: str  # For people.
     rate: float
     frame_count: int | None = None
+    is_live = False  # Its timestamps are capture times.
 
     def __enter__(self) -> Self:
         return self
@@ -73,7 +76,7 @@ class Source:
         raise NotImplementedError
 
     def pictures(self, after: Position | None = None) -> Iterator[Picture]:
-        """All the frames, as they were sent."""
+        """All the frames, as they were sent, unless a live source has to catch up."""
         frames = self.read(after, is_behind=lambda: False)
         return (Picture(position, pixels) for position, pixels in frames if pixels is not None)
 
@@ -81,9 +84,11 @@ class Source:
         self, after: Position | None, is_behind: Callable[[], bool]
     ) -> Iterator[tuple[Position, Pixels | None]]:
         """The same for a reader that may shed load: see `decode`."""
-        timeline = Timeline(self.rate, after)
-        with self.stream(after) as (packets, decoder, adjust):
-            for stamp_ns, pixels in adjust(decode(packets, decoder, is_behind)):
+        timeline = Timeline(self.rate, after, self.is_live)
+        with self.stream(after) as (packets, decoder, adjust, is_late):
+            for stamp_ns, pixels in adjust(
+                decode(packets, decoder, lambda: is_late() or is_behind())
+            ):
                 yield timeline.advance(stamp_ns), pixels
 
 

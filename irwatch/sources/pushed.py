@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import av
 import numpy as np
@@ -13,12 +13,15 @@ from irwatch.sources.codec import VideoDecoder, new_codec
 from irwatch.sources.images import decode_image
 from irwatch.sources.packets import Packet, Source, StillDecoder, Stream
 from irwatch.sources.timeline import number_after
-from irwatch.types import Pixels
+from irwatch.types import SECOND, Pixels
 from irwatch.v1.service_pb2 import PushFrame, PushRequest, RawImage, VideoFormat
 from irwatch.v1.state_pb2 import Position
 
 # Those whose packets say all that a decoder needs, apart from the extradata.
 CODECS = ("h264", "hevc", "mpeg4", "mpeg2video", "mjpeg", "vp8", "vp9")
+# After this many frames, the most by which their timestamps may outrun the rate. The first few may
+# have come in a burst.
+MAX_PACE = ((3, 300), (25, 20))
 
 
 class PushedFeed(Source):
@@ -47,6 +50,22 @@ class PushedFeed(Source):
             VideoDecoder(new_codec(video.codec, video.extradata, self._nvdec), "the pushed video"),
             lambda decoded: itertools.islice(decoded, first - video.first_frame, None),
         )
+
+    def read(
+        self, after: Position | None, is_behind: Callable[[], bool]
+    ) -> Iterator[tuple[Position, Pixels | None]]:
+        for position, pixels in super().read(after, is_behind):
+            self._check_pace(position)
+            yield position, pixels
+
+    def _check_pace(self, position: Position) -> None:
+        """In the wrong unit, timestamps make every target too fast to be tracked."""
+        factor = position.number * SECOND / self.rate / max(1, position.elapsed_ns)
+        if any(position.number >= frames and factor > most for frames, most in MAX_PACE):
+            raise BadInputError(
+                f"the timestamps give {factor * self.rate:,.0f} frames a second, but the rate is "
+                f"{self.rate:g}: timestamp_ns is in nanoseconds, and frame_rate gives the rate"
+            )
 
 
 def _still_of(number: int, request: PushRequest) -> Packet:

@@ -12,7 +12,7 @@ import av.error
 
 from irwatch.errors import BadInputError
 from irwatch.limits import MAX_PIXELS
-from irwatch.sources.codec import decoder_for, packets_of
+from irwatch.sources.codec import decoder_for, packet_of
 from irwatch.sources.packets import Decoded, Packet, Source, Stream
 from irwatch.sources.timeline import DEFAULT_RATE
 from irwatch.types import SECOND
@@ -62,7 +62,7 @@ class VideoFile(Source):
     def packets(self) -> Iterator[Packet]:
         first = last = None
         try:
-            for packet in packets_of(self._container, self._stream):
+            for packet in (packet_of(p) for p in self._container.demux(self._stream) if p.size):
                 if packet.stamp_ns is not None:
                     first = packet.stamp_ns if first is None else first
                     last = max(packet.stamp_ns, last or packet.stamp_ns)

@@ -115,9 +115,10 @@ class Tracker:
         state, settings = self._state, self.settings
         seconds = max(0, time_ns - state.time_ns) / SECOND
         usual = max(settings.memory_seconds, settings.gap_intervals * (state.interval or seconds))
-        is_gap = seconds > min(usual, settings.slowest_seconds)
+        is_set_back = time_ns < state.time_ns  # The clock, which leaves no age or wait true.
+        is_gap = is_set_back or seconds > min(usual, settings.slowest_seconds)
         if is_gap:
-            is_short = seconds <= settings.outage_seconds
+            is_short, state.crowded_ns = seconds <= settings.outage_seconds and not is_set_back, 0
             self.tracks = [track for track in self.tracks if track.track_id and is_short]
         for track in self.tracks:
             if is_gap:

@@ -14,6 +14,15 @@ NO_TELEMETRY = {
     "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
 }
 
+# FFmpeg and gRPC obey these, and a proxy would get the cameras' passwords.
+PROXY_VARIABLES = ("http_proxy", "https_proxy", "grpc_proxy", "all_proxy")
+
+
+def disable_proxies() -> None:
+    """Only for irwatch's own processes: a program that imports the library may need them."""
+    for name in [each for each in os.environ if each.lower() in PROXY_VARIABLES]:
+        del os.environ[name]
+
 
 def disable_telemetry() -> None:
     os.environ.update(NO_TELEMETRY)

@@ -51,6 +51,7 @@ class FrameInfo(_message.Message):
     REPEAT_FIELD_NUMBER: _builtins.int
     CHANGE_FIELD_NUMBER: _builtins.int
     FAULT_FIELD_NUMBER: _builtins.int
+    IS_STALE_FIELD_NUMBER: _builtins.int
     BIAS_FIELD_NUMBER: _builtins.int
     IS_BIASED_FIELD_NUMBER: _builtins.int
     MOTION_FIELD_NUMBER: _builtins.int
@@ -69,6 +70,8 @@ class FrameInfo(_message.Message):
     """The mean change of its pixels, or infinity with no picture to compare. Unset if there is none."""
     fault: _builtins.str
     """Why the camera is blind, unless a target is seen all the same."""
+    is_stale: _builtins.bool
+    """Nearly all of the picture has long stayed as it was. It is frozen, unless a target moves."""
     bias: _builtins.bytes
     """The bias field's weights, in float32, and whether the detector is left to subtract it."""
     is_biased: _builtins.bool
@@ -93,6 +96,7 @@ class FrameInfo(_message.Message):
         repeat: _builtins.bool = ...,
         change: _builtins.float | None = ...,
         fault: _builtins.str = ...,
+        is_stale: _builtins.bool = ...,
         bias: _builtins.bytes = ...,
         is_biased: _builtins.bool = ...,
         motion: Global___CameraMotion | None = ...,
@@ -103,7 +107,7 @@ class FrameInfo(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "change", b"change", "motion", b"motion", "result", b"result", "tracked", b"tracked"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "bias", b"bias", "change", b"change", "fault", b"fault", "index", b"index", "is_biased", b"is_biased", "model", b"model", "motion", b"motion", "number", b"number", "repeat", b"repeat", "result", b"result", "thumbnails", b"thumbnails", "time_ns", b"time_ns", "tracked", b"tracked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "bias", b"bias", "change", b"change", "fault", b"fault", "index", b"index", "is_biased", b"is_biased", "is_stale", b"is_stale", "model", b"model", "motion", b"motion", "number", b"number", "repeat", b"repeat", "result", b"result", "thumbnails", b"thumbnails", "time_ns", b"time_ns", "tracked", b"tracked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__change: _TypeAlias = _typing.Literal["change"]  # noqa: Y015
     _WhichOneofArgType__change: _TypeAlias = _typing.Literal["_change", b"_change"]  # noqa: Y015

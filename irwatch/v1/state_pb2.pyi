@@ -29,6 +29,7 @@ class Position(_message.Message):
     STAMP_NS_FIELD_NUMBER: _builtins.int
     IRREGULAR_FIELD_NUMBER: _builtins.int
     LAG_NS_FIELD_NUMBER: _builtins.int
+    IS_LIVE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 0."""
     elapsed_ns: _builtins.int
@@ -39,6 +40,8 @@ class Position(_message.Message):
     """Some timestamp so far was missing or out of order, so one does not identify a picture."""
     lag_ns: _builtins.int
     """How far this picture's timestamp fell short. The next step may make up for it."""
+    is_live: _builtins.bool
+    """It is a live camera's, so stamp_ns is its capture time."""
     def __init__(
         self,
         *,
@@ -47,10 +50,11 @@ class Position(_message.Message):
         stamp_ns: _builtins.int | None = ...,
         irregular: _builtins.bool = ...,
         lag_ns: _builtins.int = ...,
+        is_live: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns", "stamp_ns", b"stamp_ns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns", "elapsed_ns", b"elapsed_ns", "irregular", b"irregular", "lag_ns", b"lag_ns", "number", b"number", "stamp_ns", b"stamp_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns", "elapsed_ns", b"elapsed_ns", "irregular", b"irregular", "is_live", b"is_live", "lag_ns", b"lag_ns", "number", b"number", "stamp_ns", b"stamp_ns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__stamp_ns: _TypeAlias = _typing.Literal["stamp_ns"]  # noqa: Y015
     _WhichOneofArgType__stamp_ns: _TypeAlias = _typing.Literal["_stamp_ns", b"_stamp_ns"]  # noqa: Y015
@@ -146,6 +150,7 @@ class RepeatState(_message.Message):
     FROZEN_FIELD_NUMBER: _builtins.int
     LIVELINESS_FIELD_NUMBER: _builtins.int
     PICTURES_FIELD_NUMBER: _builtins.int
+    RENEWAL_FIELD_NUMBER: _builtins.int
     checksum: _builtins.int
     """Of the last picture."""
     repeats: _builtins.int
@@ -156,6 +161,8 @@ class RepeatState(_message.Message):
     liveliness: _builtins.float
     """The share of the recent new pictures that changed clearly, and how many those are."""
     pictures: _builtins.int
+    @_builtins.property
+    def renewal(self) -> Global___RenewalState: ...
     def __init__(
         self,
         *,
@@ -166,16 +173,52 @@ class RepeatState(_message.Message):
         frozen: _builtins.bool = ...,
         liveliness: _builtins.float = ...,
         pictures: _builtins.int = ...,
+        renewal: Global___RenewalState | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "checksum", b"checksum"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "checksum", b"checksum", "renewal", b"renewal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "change", b"change", "changed_ns", b"changed_ns", "checksum", b"checksum", "frozen", b"frozen", "liveliness", b"liveliness", "pictures", b"pictures", "repeats", b"repeats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_checksum", b"_checksum", "change", b"change", "changed_ns", b"changed_ns", "checksum", b"checksum", "frozen", b"frozen", "liveliness", b"liveliness", "pictures", b"pictures", "renewal", b"renewal", "repeats", b"repeats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__checksum: _TypeAlias = _typing.Literal["checksum"]  # noqa: Y015
     _WhichOneofArgType__checksum: _TypeAlias = _typing.Literal["_checksum", b"_checksum"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__checksum) -> _WhichOneofReturnType__checksum | None: ...
 
 Global___RepeatState: _TypeAlias = RepeatState  # noqa: Y015
+
+@_typing.final
+class RenewalState(_message.Message):
+    """When much of the picture last changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RENEWED_NS_FIELD_NUMBER: _builtins.int
+    SAMPLE_FIELD_NUMBER: _builtins.int
+    IN_A_ROW_FIELD_NUMBER: _builtins.int
+    HAS_PAUSED_FIELD_NUMBER: _builtins.int
+    IS_STALE_FIELD_NUMBER: _builtins.int
+    renewed_ns: _builtins.int
+    sample: _builtins.bytes
+    """The low bytes of some of its pixels then."""
+    in_a_row: _builtins.int
+    """How many pictures in a row had changed so by then, and whether one has failed to since."""
+    has_paused: _builtins.bool
+    is_stale: _builtins.bool
+    def __init__(
+        self,
+        *,
+        renewed_ns: _builtins.int = ...,
+        sample: _builtins.bytes = ...,
+        in_a_row: _builtins.int = ...,
+        has_paused: _builtins.bool = ...,
+        is_stale: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["has_paused", b"has_paused", "in_a_row", b"in_a_row", "is_stale", b"is_stale", "renewed_ns", b"renewed_ns", "sample", b"sample"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenewalState: _TypeAlias = RenewalState  # noqa: Y015
 
 @_typing.final
 class HealthState(_message.Message):
@@ -187,12 +230,18 @@ class HealthState(_message.Message):
     DETAIL_FIELD_NUMBER: _builtins.int
     LEEWAY_FIELD_NUMBER: _builtins.int
     UNEXAMINED_FIELD_NUMBER: _builtins.int
+    RELATIVE_DETAIL_FIELD_NUMBER: _builtins.int
+    NOISE_FIELD_NUMBER: _builtins.int
     fault: _builtins.str
     detail: _builtins.float
     """How much detail the scene usually has, in counts."""
     leeway: _builtins.float
     """By how many counts the picture may still change before it is examined again."""
     unexamined: _builtins.int
+    relative_detail: _builtins.float
+    """The detail's usual share of the picture's spread, which a change of gain leaves as it is."""
+    noise: _builtins.float
+    """The noise that went with the usual detail."""
     def __init__(
         self,
         *,
@@ -200,10 +249,12 @@ class HealthState(_message.Message):
         detail: _builtins.float = ...,
         leeway: _builtins.float = ...,
         unexamined: _builtins.int = ...,
+        relative_detail: _builtins.float = ...,
+        noise: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "fault", b"fault", "leeway", b"leeway", "unexamined", b"unexamined"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "fault", b"fault", "leeway", b"leeway", "noise", b"noise", "relative_detail", b"relative_detail", "unexamined", b"unexamined"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

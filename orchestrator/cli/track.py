@@ -74,16 +74,17 @@ def track(
     options = source_options(profile, raw, rate, username, password_file, camera_ca)
     pipeline, failures = Pipeline(model, nuc, device, sweep_seconds=sweep_seconds), Failures()
     surroundings = read_setup_file(setup)
-    stems = Counter(map(camera_id_of, sources))
+    stems, names = Counter(map(camera_id_of, sources)), Counter(map(shown, sources))
 
-    def results(name: str) -> Iterator[FrameResult]:
-        # Two files of one name are told apart by their paths.
+    def results(number: int, name: str) -> Iterator[FrameResult]:
+        # Two of one name are told apart by their paths or, if a hidden query is all, by number.
         camera_id = camera_id_of(name) if stems[camera_id_of(name)] == 1 else shown(name)
+        camera_id += f" #{number}" * (names[shown(name)] > 1 and is_live(name))
         with failures.going_on():
             follow = functools.partial(pipeline.track, camera_id, setup=surroundings)
             yield from _track_source(follow, name, options, camera_id, frames, render)
 
-    each = map(results, sources)
+    each = itertools.starmap(results, enumerate(sources, 1))
     # A live camera never ends, so none could wait for its turn.
     print_results(
         _at_once(list(each))
@@ -102,7 +103,8 @@ def _track_source(
     frames: int | None,
     render: Path | None,
 ) -> Iterator[FrameResult]:
-    from irwatch.sources.live import LiveCamera, reconnecting
+    from irwatch.sources.following import newest_pictures
+    from irwatch.sources.live import LiveCamera
     from irwatch.sources.source import open_source, profiled
     from irwatch.util.ahead import read_ahead
     from irwatch.util.progress import with_progress
@@ -110,8 +112,9 @@ def _track_source(
 
     with contextlib.ExitStack() as stack:
         source = stack.enter_context(open_source(name, options))
+        read: Iterable[Picture]
         if isinstance(source, LiveCamera):
-            read = reconnecting(source)
+            read = stack.enter_context(contextlib.closing(newest_pictures(source)))
         else:
             ahead = stack.enter_context(read_ahead(source.pictures()))
             # On a terminal the results themselves show the progress.

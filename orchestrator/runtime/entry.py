@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 
 from irwatch.errors import IrwatchError
 from irwatch.util.logs import start_logging
+from irwatch.util.offline import disable_proxies
+from workers.children import allow_many_files
 
 
 def run_main(main: Callable[[], object]) -> None:
@@ -17,6 +19,8 @@ def run_main(main: Callable[[], object]) -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # We fork only to start another program, and gRPC's handlers for a fork wait for its calls.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    disable_proxies()
+    allow_many_files()
     start_logging()
     try:
         main()

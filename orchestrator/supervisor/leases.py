@@ -96,7 +96,8 @@ class Leases:
             down = Outcome(lease, types.CAMERA_STATE_DOWN, "no frames are coming through")
             self._ledger.commit([down])
         failures = self._failures.get(record.key, 0) * (record.next_index == lease.next_index)
-        pause = retry_seconds(failures) if is_live(record.spec.source) else RETRY_SECONDS
+        is_camera = is_live(record.spec.source)
+        pause = retry_seconds(failures, record.reason) if is_camera else RETRY_SECONDS
         if not record.ended:
             placement.ending = now
         failed = record.ended and record.spec.source and now > placement.ending + pause

@@ -11,10 +11,12 @@ import redis
 
 from irwatch.errors import IrwatchError
 from irwatch.sources.address import is_live
+from irwatch.sources.live import LiveCamera
 from irwatch.sources.packets import Source
 from irwatch.sources.profiles import apply_profile
 from irwatch.sources.pushed import PushedFeed
 from irwatch.sources.source import confine_source, open_source
+from irwatch.sources.timeline import number_after
 from irwatch.types import SECOND, Pixels
 from irwatch.v1.frame_pb2 import FrameInfo
 from irwatch.v1.service_pb2 import PushRequest
@@ -36,7 +38,7 @@ class SourceReader:
         self.window, self.lost_redis = window, False
         self._lease, self._spec = window.lease, window.lease.spec
         self._redis, self._config = frames_redis, config
-        self._time_ns = 0  # Of the last frame.
+        self._due_ns = 0  # The last frame's time, on the steady clock.
         threading.Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
@@ -79,17 +81,19 @@ class SourceReader:
         paced = spec.realtime and bool(spec.source) and not live
         start_ns, time_ns = state.start_ns, state.start_ns + state.position.elapsed_ns
         to_steady_ns = 0
-        for index, (position, pixels) in enumerate(self._pictures(after), first):
+        for count, (position, pixels) in enumerate(self._pictures(after)):
+            # A live camera's numbers skip what was missed while it was not connected.
+            index = first + (position.number - number_after(after) if live else count)
             if position.number == 0 and index > spec.first_index:  # A new pass of a loop.
                 start_ns = time_ns + round(SECOND / spec.frame_rate)
             if paced and index == first:
                 # Play on from now. Waits use the steady clock, which nobody sets.
                 start_ns = time.time_ns() - position.elapsed_ns
                 to_steady_ns = time.monotonic_ns() - time.time_ns()
-            if live and index == first:  # Its timestamps are on our clock.
-                start_ns = max(start_ns if after else 0, position.stamp_ns - position.elapsed_ns)
-            self._time_ns = time_ns = start_ns + position.elapsed_ns
-            due_ns = time_ns + to_steady_ns
+            time_ns = position.stamp_ns if live else start_ns + position.elapsed_ns
+            if live:
+                to_steady_ns = time.monotonic_ns() - time.time_ns()
+            self._due_ns = due_ns = time_ns + to_steady_ns
             if paced and self.window.closed.wait((due_ns - time.monotonic_ns()) / SECOND):
                 raise ClosedError
             info = FrameInfo(index=index, number=index - spec.first_index, time_ns=time_ns)
@@ -109,15 +113,18 @@ class SourceReader:
     def _is_behind(self) -> bool:
         """Only a live source sheds load before decoding. Pushed packets mark no key frames."""
         may_skip = self._spec.realtime and bool(self._spec.source)
-        return may_skip and self.window.is_behind(time.time_ns() - self._time_ns)
+        return may_skip and self.window.is_behind(time.monotonic_ns() - self._due_ns)
 
     def _open(self) -> Source:
         spec, config = self._spec, self._config
         if not spec.source:
             return PushedFeed(self._pushed_requests(), spec.video, spec.frame_rate, config.nvdec)
-        return open_source(
+        source = open_source(
             confine_source(spec.source, config.media_dir), spec.options, config.nvdec
         )
+        if isinstance(source, LiveCamera):
+            source.stop = self.window.closed
+        return source
 
     def _pushed_requests(self) -> Iterator[PushRequest]:
         with contextlib.closing(RawConnection(self._redis)) as connection:

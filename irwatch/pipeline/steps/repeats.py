@@ -15,6 +15,7 @@ class RepeatsStep(Step[RepeatCheck]):
         for state, frame in batch:
             info = frame.info
             info.repeat, frozen, change = state.check(frame.raw, info.time_ns)
+            info.is_stale = state.is_stale(frame.raw, info.time_ns, info.repeat)
             if change is not None:
                 info.change = change
             if frozen:

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
+from irwatch.scene.health import FrameHealth
+from irwatch.scene.pyramid import Pyramid
 from irwatch.simulation.scene import Scene, SceneSettings
 from tests.support.footage import FRAMES, SCENE, identities, pictures, track
 from tests.support.video import encode
@@ -84,3 +86,24 @@ def test_a_sky_whose_whole_gradient_is_taken_for_a_bias_field_is_not_blind(pipel
     )
     assert pipeline.correct(frames[0]).std() < 2 < 10 < frames[0].std()
     assert not any(each.blind for each in track(pipeline, frames))
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_freeze_behind_a_ticking_clock_is_blindness(tmp_path, pipeline, compressed):
+    frames = [each.copy() for each in [*FRAMES[:40], *[FRAMES[39]] * 480]]
+    for number, each in enumerate(frames):
+        cv2.putText(each, f"12:00:{number / 25:05.2f}", (8, 20), 0, 0.5, 255)
+    if compressed:
+        like_a_camera = {"g": "25", "crf": "23", "tune": "zerolatency", "preset": "veryfast"}
+        path = encode(tmp_path / "a.mp4", frames, options=like_a_camera)
+        frames = [each.pixels for each in pictures(path)]
+    results = track(pipeline, frames)
+    assert not any(each.blind for each in results[:40])
+    assert all(each.blind for each in results[-25:])
+
+
+def test_a_lens_that_was_covered_while_nobody_looked_is_told_by_the_last_known_scene():
+    before = FrameHealth()
+    assert not before.examine(FRAMES[0], Pyramid(FRAMES[0]))
+    after = FrameHealth(before.snapshot())
+    assert all("vanished" in after.examine(each, Pyramid(each)) for each in covered("vignetted"))

@@ -1,6 +1,7 @@
 """Network cameras, against real servers on loopback."""
 
 import base64
+import contextlib
 import itertools
 import json
 import socket
@@ -15,9 +16,9 @@ from hypothesis import strategies as st
 from irwatch.errors import BadInputError, UnavailableError
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources import live
-from irwatch.sources.address import full_url, shown
+from irwatch.sources.address import full_url, retry_seconds, shown
+from irwatch.sources.following import newest_pictures
 from irwatch.sources.source import open_source
-from irwatch.sources.timeline import timed
 from irwatch.types import SECOND
 from irwatch.v1.types_pb2 import SourceOptions
 from tests.support.cameras import (
@@ -40,6 +41,8 @@ needs_rtsp = pytest.mark.skipif(not MEDIAMTX, reason="needs mediamtx")
 SCENE = Scene(SceneSettings(seed=3, width=160, height=128, drones=1, speed=0.1))
 
 FRAMES = [SCENE.render(index) for index in range(50)]
+
+NO_B_FRAMES = {"crf": "12", "g": "10", "bf": "0", "x265-params": "log-level=none:bframes=0"}
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +70,7 @@ def test_rtsp_with_an_awkward_password_however_it_is_given(tmp_path, pipeline, c
             tmp_path / "clip.mp4",
             FRAMES,
             codec,
-            options={"crf": "12", "g": "10", "bf": "0", "x265-params": "log-level=none:bframes=0"},
+            options=NO_B_FRAMES,
         )
     ):
         place = f"127.0.0.1:{server.port}/live"
@@ -142,19 +145,62 @@ def test_a_missing_device_and_other_schemes_are_named():
             first(url)
 
 
-def test_a_drifting_or_reset_camera_clock_stays_near_ours(monkeypatch):
-    arrivals = [n * 40_000_000 for n in range(20_000)]
-    monkeypatch.setattr(live.time, "time_ns", iter(arrivals).__next__)
-    stamps = [(round(each * 1.001) % (300 * SECOND), None) for each in arrivals]
-    times = [each.position.elapsed_ns for each in timed(live._on_our_clock(stamps, trusted=True))]
-    assert max(abs(a - b) for a, b in zip(times, arrivals, strict=True)) < 0.1 * SECOND
-
-
 @given(st.text(min_size=1).filter(lambda text: "%" not in text))
 def test_whatever_the_password_is_it_is_sent_and_never_shown(password):
     url = f"rtsp://admin:{password}@camera:554/a?channel=1&password=x"
-    assert shown(url) == "rtsp://camera:554/a?channel=1&password=***"
+    assert shown(url) == "rtsp://camera:554/a?***"
     assert full_url(url).startswith(f"rtsp://admin:{quote(password, safe='')}@camera:554/")
+
+
+@pytest.mark.parametrize(
+    "rest", ["/a?p=secret", "/a?psw=secret", "?pwd=ab&secret", "/user=a_password=secret", "#secret"]
+)
+def test_no_part_of_a_query_is_shown(rest):
+    assert "secret" not in shown(f"rtsp://camera{rest}")
+    assert shown(f"rtsp://camera{rest}").startswith("rtsp://camera")
+
+
+def test_a_refused_login_is_not_tried_again_for_minutes():
+    with mjpeg_server(FRAMES) as port, pytest.raises(UnavailableError) as failure:
+        first(f"http://{USERNAME}:wrong@127.0.0.1:{port}/private")
+    assert [retry_seconds(n, str(failure.value)) for n in (0, 1, 99)] == [120, 240, 1800]
+    assert retry_seconds(99, "Connection refused") == 5
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "HTTP_PROXY"])
+def test_no_proxy_gets_a_cameras_password(monkeypatch, variable):
+    with mjpeg_server(FRAMES, requests=(proxied := [])) as proxy, mjpeg_server(FRAMES) as port:
+        monkeypatch.setenv(variable, f"http://127.0.0.1:{proxy}")
+        monkeypatch.setenv("no_proxy", "")
+        assert first(f"http://{USERNAME}:{PASSWORD}@127.0.0.1:{port}/private", 1)
+    assert not proxied
+
+
+def test_a_stream_that_changes_codec_is_given_up_and_frees_its_port(tmp_path, monkeypatch, video):
+    monkeypatch.setattr(live, "NEXT_PICTURE_SECONDS", 0.5)
+    monkeypatch.setattr(live, "TIMEOUT_SECONDS", 1)
+    url = f"udp://127.0.0.1:{free_port('127.0.0.1')}"
+    other = encode(
+        tmp_path / "b.mp4", [each[:64] for each in FRAMES], "libx265", options=NO_B_FRAMES
+    )
+    with contextlib.closing(newest_pictures(live.LiveCamera(url, SourceOptions()))) as pictures:
+        with broadcast(video, url, "mpegts"):
+            assert next(pictures).pixels.shape == (128, 160)
+        with broadcast(other, url, "mpegts"):
+            assert (64, 160) in (each.pixels.shape for each in itertools.islice(pictures, 200))
+
+
+def test_a_slow_reader_misses_frames_and_their_times_stay_true(video):
+    url = f"udp://127.0.0.1:{free_port('127.0.0.1')}"
+    camera = live.LiveCamera(url, SourceOptions())
+    with broadcast(video, url, "mpegts"), contextlib.closing(newest_pictures(camera)) as pictures:
+        start = next(pictures).position
+        for _ in range(8):
+            time.sleep(0.4)
+            last = next(pictures).position
+    assert last.number - start.number > 30
+    assert last.stamp_ns - start.stamp_ns > 2 * SECOND
+    assert abs(time.time_ns() - last.stamp_ns) < 2 * SECOND
 
 
 def test_track_and_probe_with_one_dead_camera_of_three(monkeypatch):
@@ -173,9 +219,10 @@ def test_track_and_probe_with_one_dead_camera_of_three(monkeypatch):
 
 def test_one_process_reconnects_and_keeps_time():
     port = free_port("127.0.0.1")
-    pictures = live.reconnecting(live.LiveCamera(f"http://127.0.0.1:{port}", SourceOptions()))
+    pictures = newest_pictures(live.LiveCamera(f"http://127.0.0.1:{port}", SourceOptions()))
     with mjpeg_server(FRAMES, port=port):
         start, _ = time.monotonic(), next(pictures)
     with mjpeg_server(FRAMES, port=port):
         *_, last = itertools.islice(pictures, 30)
+    pictures.close()
     assert last.position.elapsed_ns / SECOND == pytest.approx(time.monotonic() - start, abs=0.5)
