@@ -38,7 +38,7 @@ def input_for(
     chosen = crops[[max(0, len(crops) - 1 - age) for age in TUBE_AGES]]
     tube = (chosen * TUBE_LEVELS + (MID_GREY + 0.5)).clip(0, 255).astype(np.uint8)
     values = np.array([each.values for each in samples], float)
-    centroids, shapes = _moments(crops)
+    centroids, shapes, axes = _moments(crops)
     times, is_seen = values[:, 0], values[:, 5] > 0
     # On the sensor, and in the scene. The centroid is steadier than the detector's centre.
     places = np.ascontiguousarray(values[:, 1:5]).view(complex)
@@ -48,6 +48,7 @@ def input_for(
         *path_measures(track, times[is_seen], places[is_seen]),
         *_flicker(crops),
         *_shape(shapes),
+        *_attitude(axes, track.velocity),
     ]
     return TrackInput(
         tube, _views(track, contrast, background, sign), np.array(measures, np.float32)
@@ -110,14 +111,16 @@ def _flicker(crops: Floats) -> list[float]:
     return logs
 
 
-def _moments(crops: Floats) -> tuple[NDArray[np.complex128], Floats]:
-    """Each crop's centroid; and the logarithms of its mass, width and height, and its tilt."""
+def _moments(crops: Floats) -> tuple[NDArray[np.complex128], Floats, NDArray[np.complex128]]:
+    """Each crop's centroid; the logarithms of its mass, width and height, and its tilt; and its
+    elongation, at twice the angle of its long axis.
+    """
     masses = np.maximum(crops[_BODY] - 0.2, 0).reshape(len(crops), -1)
     mass, *sums = (masses @ _POWERS).T
     x, y, xx, yy, xy = sums / (mass + 0.05)
     xx, yy, xy = xx - x * x + 0.3, yy - y * y + 0.3, xy - x * y
     shapes = [np.log(mass + 0.5) / 2, np.log(xx) / 2, np.log(yy) / 2, xy / np.sqrt(xx * yy)]
-    return x + 1j * y, np.transpose(shapes)
+    return x + 1j * y, np.transpose(shapes), (xx - yy + 2j * xy) / (xx + yy)
 
 
 def _shape(shapes: Floats) -> list[float]:
@@ -127,6 +130,14 @@ def _shape(shapes: Floats) -> list[float]:
     )
     means = shapes.mean(axis=0)
     return [*means[:3], abs(means[3]), *near, *far]
+
+
+def _attitude(axes: NDArray[np.complex128], velocity: complex) -> list[float]:
+    """A multirotor stays about level. A bird or an airplane points where it flies."""
+    now, lengths = complex(axes[-6:].mean()), np.abs(axes)
+    along = now * velocity.conjugate() ** 2 / (abs(velocity) ** 2 + 4)
+    turned = abs(now - axes[:6].mean())
+    return [3 * each for each in (now.real, along.real, abs(along.imag), turned, lengths.std())]
 
 
 def _steps(series: Floats) -> Iterator[Floats]:

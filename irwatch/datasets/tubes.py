@@ -12,7 +12,8 @@ import numpy as np
 
 from irwatch.datasets.labels import Label
 from irwatch.errors import BadInputError
-from irwatch.simulation.actors import FLIGHT_RATE, Flight, Tube
+from irwatch.simulation.actors import Tube
+from irwatch.simulation.birds import FLIGHT_RATE, Flight
 from irwatch.types import Floats, Pixels
 
 # Only a target this far above the clutter around it can be cut out cleanly.

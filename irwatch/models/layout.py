@@ -41,7 +41,7 @@ CROP = 24
 TUBE_AGES, TUBE_LEVELS = (0, 1, 2, 3, 5, 8, 16, 36), 80
 # The pixels of the picture in one of a small target's wide view.
 WIDE_PITCH = 4
-MEASURES = 52
+MEASURES = 57
 # Those that are the detector's logits. The one before them says whether it saw the track at all.
 DETECTOR_MEASURES = slice(6, 8)
 # Half the logarithm of the pixels that it has travelled, on the sensor and across the scene.

@@ -9,15 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from irwatch.classes import CLASSES, DRONE
+from irwatch.classes import DRONE
 from irwatch.simulation import paths, sprite
 from irwatch.simulation.paths import Path, log_uniform
 from irwatch.types import Floats
-
-BIRD = CLASSES.index("bird")
-# A bird's flight: rows of (x, y, height) in metres, at FLIGHT_RATE.
-Flight = NDArray[np.float64]
-FLIGHT_RATE, WING_SPAN = 30, 0.7
 
 
 class Tube(NamedTuple):
@@ -105,30 +100,6 @@ def drone_path(rng: np.random.Generator) -> Path:
     if choice < 0.75:
         return paths.wander(rng, speed, log_uniform(rng, 4, 40))
     return paths.summed(paths.legs(rng, speed, 2, 0.8), sway)
-
-
-def bird(rng: np.random.Generator, span: float, flights: Sequence[Flight] = ()) -> Actor:
-    """It flaps, and glides now and then. With `flights`, it follows one of them."""
-    sprites, beat = sprite.bird_sprites(rng, span), log_uniform(rng, 2.8, 11)
-    bout, flapping, start = rng.uniform(0.8, 4), rng.uniform(0.1, 1.3), rng.uniform(0, 3)
-
-    def sprite_at(seconds: float) -> Floats:
-        beats = (seconds + start) % bout * beat
-        is_flapping = flapping >= 1 or beats < math.ceil(flapping * bout * beat - 1)
-        beats = (seconds + start) * beat if flapping >= 1 else beats
-        return sprites[int(beats * len(sprites)) % len(sprites) * is_flapping]
-
-    return Actor(BIRD, sprite_at, complex(span, span * 0.7), bird_path(rng, span, flights))
-
-
-def bird_path(rng: np.random.Generator, span: float, flights: Sequence[Flight] = ()) -> Path:
-    if flights and rng.random() < 0.5:
-        flight = flights[int(rng.integers(len(flights)))]
-        scale = min(span, 15) / WING_SPAN * rng.uniform(0.25, 1)
-        return paths.seen_from_aside(rng, flight, FLIGHT_RATE, scale)
-    speed = min(span * log_uniform(rng, 1, 16), 220)
-    curve = paths.wander(rng, speed * rng.uniform(0.05, 0.7), log_uniform(rng, 2, 12))
-    return paths.summed(paths.straight(rng, speed), curve)
 
 
 def insect(rng: np.random.Generator) -> Actor:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from irwatch.simulation import actors, paths
-from irwatch.simulation.actors import Actor, Flight
+from irwatch.simulation.actors import Actor
+from irwatch.simulation.birds import Flight, bird
 from irwatch.simulation.paths import log_uniform
 
 # How long each stays, in seconds, and the band of the picture's height that it keeps to.
@@ -38,7 +39,7 @@ class Bystanders:
     def _new_actor(self, kind: str, slot: int, turn: int) -> Actor:
         rng = np.random.default_rng([self._seed, list(KINDS).index(kind), slot, turn])
         if kind == "birds":
-            actor = actors.bird(rng, log_uniform(rng, 4, 24), self._flights)
+            actor = bird(rng, log_uniform(rng, 4, 24), self._flights)
         elif kind == "walkers":
             actor = actors.walker(rng, self._size.imag * rng.uniform(0.04, 0.14))
         elif kind == "clouds":

@@ -52,13 +52,3 @@ def sampled(places: NDArray[np.complex128], rate: float) -> Path:
 
 def summed(*paths: Path) -> Path:
     return lambda seconds: sum(path(seconds) for path in paths)
-
-
-def seen_from_aside(
-    rng: np.random.Generator, metres: NDArray[np.float64], rate: float, pixels_a_metre: float
-) -> Path:
-    """A real flight, as rows of (x, y, height), from a random direction."""
-    level = (metres[:, 0] + 1j * metres[:, 1]) * np.exp(1j * rng.uniform(0, 2 * math.pi))
-    elevation = rng.uniform(0, 0.6)
-    height = metres[:, 2] * math.cos(elevation) - level.imag * math.sin(elevation)
-    return sampled((level.real - 1j * height) * pixels_a_metre, rate)

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from irwatch.errors import BadInputError
 from irwatch.nuc.field import random_field
-from irwatch.simulation.actors import BIRD, Flight
+from irwatch.simulation.birds import BIRD, Flight
 from irwatch.simulation.bystanders import KINDS, Bystanders
 from irwatch.simulation.sprite import MARGIN, drone_sprite
 from irwatch.types import Floats, Grey, Pixels, boxes_of

@@ -1,18 +1,17 @@
-"""Draws the heat signatures of drones, birds and clutter."""
+"""Draws the heat signatures of drones and clutter."""
 
 import math
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from irwatch.types import Floats
 
 OVERSAMPLING = 8
 # Room for the optics' blur, in pixels on each side of the drone's box.
 MARGIN = 3
-# The sprites in one wing beat, or in two steps.
-WING_PHASES = 16
+# The sprites in two steps of a walker.
+STEP_PHASES = 16
 
 
 def drone_sprite(rng: np.random.Generator, width: int, height: int) -> Floats:
@@ -42,46 +41,8 @@ def drone_sprite(rng: np.random.Generator, width: int, height: int) -> Floats:
         cv2.line(canvas, point(0.5, 0.5), point(x, 0.92), frame_heat, thickness)
     ellipse(0.5, 0.55, (rng.uniform(0.15, 0.3), rng.uniform(0.25, 0.45)), rng.uniform(0.6, 1))
 
-    sprite = _seen(canvas, rng.uniform(0.5, 1.0))
+    sprite = through_optics(canvas, rng.uniform(0.5, 1.0))
     return np.asarray(sprite / sprite.max(), np.float32)
-
-
-def bird_sprites(rng: np.random.Generator, span: float) -> list[Floats]:
-    """One wing beat of a bird or a bat, from a random side. The first has level wings."""
-    heading, elevation = rng.uniform(0, 2 * math.pi), rng.uniform(0, 1.1)
-    across = np.array([math.cos(heading), -math.sin(heading), 0])
-    ahead = np.array([math.sin(heading), math.cos(heading), 0])
-    up = math.cos(elevation) * np.array([0, 0, 1]) - math.sin(elevation) * ahead
-    view = np.array([across, -up]).T * span * OVERSAMPLING
-    side = (math.ceil(span) + 2 * MARGIN) * OVERSAMPLING
-    length, girth, chord, sweep = rng.uniform((0.16, 0.04, 0.1, 0), (0.28, 0.08, 0.22, 0.15))
-    stroke, wing_heat, blur = rng.uniform((0.5, 0.25, 0.5), (1.1, 0.9, 1))
-
-    def points(*places: tuple[float, float, float]) -> NDArray[np.int32]:
-        return (np.array(places) @ view + side / 2).astype(np.int32)
-
-    sprites = []
-    for phase in np.arange(WING_PHASES) * 2 * math.pi / WING_PHASES:
-        canvas = np.zeros((side, side), np.float32)
-        inner, outer = stroke * math.sin(phase), stroke * 1.2 * math.sin(phase - 0.7 * bool(phase))
-        rise = -0.03 * math.sin(phase)
-        for sign in (1, -1):
-            y, z = sign * 0.22 * math.cos(inner), 0.22 * math.sin(inner)
-            tip = (
-                -sweep - chord / 3,
-                y + sign * 0.28 * math.cos(outer),
-                z + 0.28 * math.sin(outer),
-            )
-            half = chord / 2
-            wing = points((half, 0, rise), (half, y, z), tip, (-half, y, z), (-half, 0, rise))
-            cv2.fillPoly(canvas, [wing], wing_heat)
-            cv2.polylines(canvas, [wing], True, wing_heat, max(1, round(span * 0.15)))
-        for back, front, width in ((-length, length, girth), (-length / 3, length / 2, 2 * girth)):
-            ends = points((back, 0, rise), (front, 0, rise))
-            cv2.polylines(canvas, [ends], False, 1, max(1, round(width * span * OVERSAMPLING)))
-        sprites.append(_seen(canvas, blur))
-    peak = max(each.max() for each in sprites)
-    return [each / peak for each in sprites]
 
 
 def walker_sprites(rng: np.random.Generator, height: float) -> list[Floats]:
@@ -96,7 +57,7 @@ def walker_sprites(rng: np.random.Generator, height: float) -> list[Floats]:
         cv2.polylines(canvas, [line], False, heat, max(1, round(width * unit)))
 
     sprites = []
-    for phase in np.arange(WING_PHASES) * 2 * math.pi / WING_PHASES:
+    for phase in np.arange(STEP_PHASES) * 2 * math.pi / STEP_PHASES:
         canvas = np.zeros(shape * OVERSAMPLING, np.float32)
         limb(0.24j, 0.5j, 0.2, coat)
         for swing in (stride * math.sin(phase), -stride * math.sin(phase)):
@@ -105,7 +66,7 @@ def walker_sprites(rng: np.random.Generator, height: float) -> list[Floats]:
             limb(0.22j, -swing * 0.8 + 0.5j, 0.06, coat)
             limb(-swing * 0.8 + 0.5j, -swing * 0.8 + 0.53j, 0.05, 1)
         limb(0.06j, 0.08j, 0.12, 1)
-        sprites.append(_seen(canvas, 0.6))
+        sprites.append(through_optics(canvas, 0.6))
     return sprites
 
 
@@ -135,8 +96,8 @@ def marker_sprite(rng: np.random.Generator) -> Floats:
     return canvas.astype(np.float32)
 
 
-def _seen(canvas: Floats, blur: float) -> Floats:
-    """Through the optics, at the sensor's resolution."""
+def through_optics(canvas: Floats, blur: float) -> Floats:
+    """At the sensor's resolution."""
     scale = 1 / OVERSAMPLING
     small = cv2.resize(canvas, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return np.asarray(cv2.GaussianBlur(small, (0, 0), blur), np.float32)

@@ -10,18 +10,19 @@ import numpy as np
 
 from irwatch.classes import CLASSES, DRONE
 from irwatch.simulation import actors, paths
-from irwatch.simulation.actors import BIRD, Actor
+from irwatch.simulation.actors import Actor
+from irwatch.simulation.birds import BIRD, bird, bird_path
 from irwatch.simulation.paths import log_uniform
 from irwatch.training.tracks.footage import Footage
 
-SHARES = {"drone": 0.4, "bird": 0.3, "airplane": 0.16, "helicopter": 0.14}
+SHARES = {"drone": 0.42, "bird": 0.33, "airplane": 0.13, "helicopter": 0.12}
 # The share of drones and birds that are drawn, and not cut out of footage.
-DRAWN = 0.25
+DRAWN = {"drone": 0.2, "bird": 0.5}
 DOT_SIZE = 7
 # The share of the cut-out ones that get a new path. An aircraft's own is mostly the camera's.
 NEW_PATH = {"drone": 0.6, "bird": 0.4, "airplane": 0.9, "helicopter": 0.85}
 # The share of the cut-out birds that all but hold their wings still.
-GLIDING = 0.3
+GLIDING = 0.2
 MAX_ENLARGEMENT = 2.2
 
 
@@ -31,9 +32,9 @@ def target(rng: np.random.Generator, footage: Footage) -> Actor:
     if size < DOT_SIZE and rng.random() < 0.45 and kind != BIRD:
         return _dot(rng, kind, footage)
     tube = footage.tube(rng, kind)
-    if tube is None or (kind in (DRONE, BIRD) and rng.random() < DRAWN):
+    if tube is None or rng.random() < DRAWN.get(CLASSES[kind], 0):
         if kind == BIRD:
-            return _swaying(rng, actors.bird(rng, max(3, size * 1.3), footage.flights))
+            return bird(rng, min(3 + size * 2.2, 110), footage.flights)
         return _swaying(rng, actors.drone(rng, size))
     zoom = min(size / max(tube.size.real, tube.size.imag), rng.uniform(1, MAX_ENLARGEMENT))
     # Cameras differ in how they show a target's cooler parts.
@@ -88,7 +89,7 @@ def _path(rng: np.random.Generator, kind: int, size: float, footage: Footage) ->
     if kind == DRONE:
         return actors.drone_path(rng)
     if kind == BIRD:
-        return actors.bird_path(rng, size, footage.flights)
+        return bird_path(rng, 1.5 * size, footage.flights)
     speed = max(0.8, size * log_uniform(rng, 0.15, 4))
     curve = paths.wander(rng, speed * rng.uniform(0, 0.25), log_uniform(rng, 15, 60))
     return paths.summed(paths.straight(rng, speed, 0.25), curve)

@@ -15,6 +15,7 @@ from irwatch.simulation.actors import Actor
 from irwatch.simulation.codec import compressed
 from irwatch.simulation.paths import log_uniform
 from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.sources.frames import blend_fields
 from irwatch.training.tracks import cast
 from irwatch.training.tracks.footage import Footage, Labelled, Site
 from irwatch.types import Floats, Grey, Pixels
@@ -106,6 +107,9 @@ class Composition:
             frames = [
                 (((p - low) * gain + 20).clip(0, 255).astype(np.uint8), on) for p, on in frames
             ]
+        if not site.is_labelled:  # Backwards or upside down, it is other clutter.
+            order, rows = rng.choice([1, -1], 2, p=[0.75, 0.25])
+            frames = [(pixels[::rows], labels) for pixels, labels in frames[::order]]
         return frames, rate, site.is_labelled
 
     def _aim_camera(self) -> None:
@@ -206,11 +210,15 @@ class Composition:
             rng.standard_normal(WIDTH, np.float32) * log_uniform(rng, 0.3, 6) * (rng.random() < 0.2)
         )
         sharpening = rng.uniform(-0.8, 1.2) * (rng.random() < 0.4)
-        exposure = rng.uniform(0, 0.015)
+        kernel = (7, 1) if rng.random() < 0.3 else (5, 5)  # Analogue video rings along its lines.
+        exposure = rng.uniform(0, 0.025)
         is_interlaced = rng.random() < (0.04 if self._turn is paths.still else 0.12)
+        is_marked = rng.random() < 0.6  # As interlaced, so that its source blends the fields.
         for number in range(self._count):
             seconds, picture = number / self.rate, self._background(number)
-            fields = [(picture, seconds)] + [(picture.copy(), seconds - 0.02)] * is_interlaced
+            fields = [(picture, seconds)] + [
+                (picture.copy(), seconds - 0.5 / max(15, self.rate))
+            ] * is_interlaced
             for field, then in fields:
                 for actor in self._actors:
                     place = self._place(actor, then)
@@ -219,8 +227,9 @@ class Composition:
                     )
             if is_interlaced:
                 picture[1::2] = fields[1][0][1::2]
+                picture = blend_fields(picture) if is_marked else picture
             if sharpening:
-                picture += sharpening * (picture - cv2.GaussianBlur(picture, (5, 5), 1))
+                picture += sharpening * (picture - cv2.GaussianBlur(picture, kernel, 0))
             top, left = rng.integers(shape)
             picture += noise[top : top + HEIGHT, left : left + WIDTH] + pattern
             for mark in self._marks:

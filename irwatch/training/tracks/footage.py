@@ -10,7 +10,8 @@ import numpy as np
 
 from irwatch.datasets.labels import Label, read_coco, read_mot, read_yolo
 from irwatch.datasets.tubes import cut_out, read_flights, tube_of, tubes_in
-from irwatch.simulation.actors import Flight, Tube
+from irwatch.simulation.actors import Tube
+from irwatch.simulation.birds import Flight
 from irwatch.sources.images import IMAGE_SUFFIXES, is_image, read_image
 from irwatch.sources.source import open_source, profiled
 from irwatch.sources.video import VIDEO_SUFFIXES

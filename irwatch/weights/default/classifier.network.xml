@@ -24,11 +24,11 @@
 			</output>
 		</layer>
 		<layer id="2" name="measures" type="Parameter" version="opset1">
-			<data shape="1,52" element_type="f32" />
+			<data shape="1,57" element_type="f32" />
 			<output>
 				<port id="0" precision="FP32" names="measures">
 					<dim>1</dim>
-					<dim>52</dim>
+					<dim>57</dim>
 				</port>
 			</output>
 		</layer>
@@ -910,11 +910,11 @@
 			</output>
 		</layer>
 		<layer id="56" name="self.measures.0.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 52" offset="441976" size="13312" />
+			<data element_type="f32" shape="64, 57" offset="441976" size="14592" />
 			<output>
 				<port id="0" precision="FP32" names="self.measures.0.0.weight">
 					<dim>64</dim>
-					<dim>52</dim>
+					<dim>57</dim>
 				</port>
 			</output>
 		</layer>
@@ -923,11 +923,11 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>52</dim>
+					<dim>57</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>64</dim>
-					<dim>52</dim>
+					<dim>57</dim>
 				</port>
 			</input>
 			<output>
@@ -938,7 +938,7 @@
 			</output>
 		</layer>
 		<layer id="58" name="Constant_5408" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64" offset="455288" size="256" />
+			<data element_type="f32" shape="1, 64" offset="456568" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -966,7 +966,7 @@
 			</output>
 		</layer>
 		<layer id="60" name="Constant_6217" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64" offset="455544" size="256" />
+			<data element_type="f32" shape="1, 64" offset="456824" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1008,7 +1008,7 @@
 			</output>
 		</layer>
 		<layer id="63" name="self.measures.1.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 64" offset="455800" size="12288" />
+			<data element_type="f32" shape="48, 64" offset="457080" size="12288" />
 			<output>
 				<port id="0" precision="FP32" names="self.measures.1.0.weight">
 					<dim>48</dim>
@@ -1036,7 +1036,7 @@
 			</output>
 		</layer>
 		<layer id="65" name="Constant_5466" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48" offset="468088" size="192" />
+			<data element_type="f32" shape="1, 48" offset="469368" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1064,7 +1064,7 @@
 			</output>
 		</layer>
 		<layer id="67" name="Constant_6224" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48" offset="468280" size="192" />
+			<data element_type="f32" shape="1, 48" offset="469560" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1180,7 +1180,7 @@
 			</output>
 		</layer>
 		<layer id="74" name="Constant_6474" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 1, 1, 1" offset="468472" size="4" />
+			<data element_type="f32" shape="1, 1, 1, 1" offset="469752" size="4" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1263,7 +1263,7 @@
 			</output>
 		</layer>
 		<layer id="81" name="prim::ListUnpack/Convert" type="Const" version="opset1">
-			<data element_type="i32" shape="" offset="468476" size="4" />
+			<data element_type="i32" shape="" offset="469756" size="4" />
 			<output>
 				<port id="0" precision="I32" />
 			</output>
@@ -1289,7 +1289,7 @@
 			</output>
 		</layer>
 		<layer id="84" name="Constant_58" type="Const" version="opset1">
-			<data element_type="i32" shape="1" offset="468480" size="4" />
+			<data element_type="i32" shape="1" offset="469760" size="4" />
 			<output>
 				<port id="0" precision="I32">
 					<dim>1</dim>
@@ -1338,7 +1338,7 @@
 			</output>
 		</layer>
 		<layer id="88" name="Constant_59" type="Const" version="opset1">
-			<data element_type="i32" shape="1" offset="468484" size="4" />
+			<data element_type="i32" shape="1" offset="469764" size="4" />
 			<output>
 				<port id="0" precision="I32">
 					<dim>1</dim>
@@ -1600,7 +1600,7 @@
 			</output>
 		</layer>
 		<layer id="105" name="Multiply_6338" type="Const" version="opset1">
-			<data element_type="f32" shape="16, 3, 4, 4" offset="468488" size="3072" />
+			<data element_type="f32" shape="16, 3, 4, 4" offset="469768" size="3072" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>16</dim>
@@ -1636,7 +1636,7 @@
 			</output>
 		</layer>
 		<layer id="107" name="Constant_6231" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 16, 1, 1" offset="471560" size="64" />
+			<data element_type="f32" shape="1, 16, 1, 1" offset="472840" size="64" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1690,7 +1690,7 @@
 			</output>
 		</layer>
 		<layer id="110" name="Multiply_6343" type="Const" version="opset1">
-			<data element_type="f32" shape="24, 16, 3, 3" offset="471624" size="13824" />
+			<data element_type="f32" shape="24, 16, 3, 3" offset="472904" size="13824" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>24</dim>
@@ -1726,7 +1726,7 @@
 			</output>
 		</layer>
 		<layer id="112" name="Constant_6238" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 24, 1, 1" offset="485448" size="96" />
+			<data element_type="f32" shape="1, 24, 1, 1" offset="486728" size="96" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1780,7 +1780,7 @@
 			</output>
 		</layer>
 		<layer id="115" name="Multiply_6348" type="Const" version="opset1">
-			<data element_type="f32" shape="24, 24, 3, 3" offset="485544" size="20736" />
+			<data element_type="f32" shape="24, 24, 3, 3" offset="486824" size="20736" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>24</dim>
@@ -1816,7 +1816,7 @@
 			</output>
 		</layer>
 		<layer id="117" name="Constant_6245" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 24, 1, 1" offset="506280" size="96" />
+			<data element_type="f32" shape="1, 24, 1, 1" offset="507560" size="96" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1870,7 +1870,7 @@
 			</output>
 		</layer>
 		<layer id="120" name="Multiply_6353" type="Const" version="opset1">
-			<data element_type="f32" shape="24, 24, 3, 3" offset="506376" size="20736" />
+			<data element_type="f32" shape="24, 24, 3, 3" offset="507656" size="20736" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>24</dim>
@@ -1906,7 +1906,7 @@
 			</output>
 		</layer>
 		<layer id="122" name="Constant_6252" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 24, 1, 1" offset="527112" size="96" />
+			<data element_type="f32" shape="1, 24, 1, 1" offset="528392" size="96" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1960,7 +1960,7 @@
 			</output>
 		</layer>
 		<layer id="125" name="Concat_2451" type="Const" version="opset1">
-			<data element_type="i64" shape="2" offset="527208" size="16" />
+			<data element_type="i64" shape="2" offset="528488" size="16" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>2</dim>
@@ -1988,7 +1988,7 @@
 			</output>
 		</layer>
 		<layer id="127" name="self.near.5.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 216" offset="527224" size="41472" />
+			<data element_type="f32" shape="48, 216" offset="528504" size="41472" />
 			<output>
 				<port id="0" precision="FP32" names="self.near.5.0.weight">
 					<dim>48</dim>
@@ -2016,7 +2016,7 @@
 			</output>
 		</layer>
 		<layer id="129" name="Constant_5760" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48" offset="568696" size="192" />
+			<data element_type="f32" shape="1, 48" offset="569976" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2044,7 +2044,7 @@
 			</output>
 		</layer>
 		<layer id="131" name="Constant_6259" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48" offset="568888" size="192" />
+			<data element_type="f32" shape="1, 48" offset="570168" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2296,7 +2296,7 @@
 			</output>
 		</layer>
 		<layer id="148" name="Multiply_6358" type="Const" version="opset1">
-			<data element_type="f32" shape="16, 3, 4, 4" offset="569080" size="3072" />
+			<data element_type="f32" shape="16, 3, 4, 4" offset="570360" size="3072" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>16</dim>
@@ -2332,7 +2332,7 @@
 			</output>
 		</layer>
 		<layer id="150" name="Constant_6266" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 16, 1, 1" offset="572152" size="64" />
+			<data element_type="f32" shape="1, 16, 1, 1" offset="573432" size="64" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2386,7 +2386,7 @@
 			</output>
 		</layer>
 		<layer id="153" name="Multiply_6363" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 16, 3, 3" offset="572216" size="18432" />
+			<data element_type="f32" shape="32, 16, 3, 3" offset="573496" size="18432" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -2422,7 +2422,7 @@
 			</output>
 		</layer>
 		<layer id="155" name="Constant_6273" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="590648" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="591928" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2476,7 +2476,7 @@
 			</output>
 		</layer>
 		<layer id="158" name="Multiply_6368" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 32, 3, 3" offset="590776" size="36864" />
+			<data element_type="f32" shape="32, 32, 3, 3" offset="592056" size="36864" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -2512,7 +2512,7 @@
 			</output>
 		</layer>
 		<layer id="160" name="Constant_6280" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="627640" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="628920" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2566,7 +2566,7 @@
 			</output>
 		</layer>
 		<layer id="163" name="Multiply_6373" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 32, 3, 3" offset="627768" size="36864" />
+			<data element_type="f32" shape="32, 32, 3, 3" offset="629048" size="36864" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -2602,7 +2602,7 @@
 			</output>
 		</layer>
 		<layer id="165" name="Constant_6287" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="664632" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="665912" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2656,7 +2656,7 @@
 			</output>
 		</layer>
 		<layer id="168" name="Concat_2457" type="Const" version="opset1">
-			<data element_type="i64" shape="2" offset="664760" size="16" />
+			<data element_type="i64" shape="2" offset="666040" size="16" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>2</dim>
@@ -2684,7 +2684,7 @@
 			</output>
 		</layer>
 		<layer id="170" name="self.wide.5.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 288" offset="664776" size="55296" />
+			<data element_type="f32" shape="48, 288" offset="666056" size="55296" />
 			<output>
 				<port id="0" precision="FP32" names="self.wide.5.0.weight">
 					<dim>48</dim>
@@ -2712,7 +2712,7 @@
 			</output>
 		</layer>
 		<layer id="172" name="Constant_6050" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48" offset="720072" size="192" />
+			<data element_type="f32" shape="1, 48" offset="721352" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2740,7 +2740,7 @@
 			</output>
 		</layer>
 		<layer id="174" name="Constant_6294" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48" offset="720264" size="192" />
+			<data element_type="f32" shape="1, 48" offset="721544" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2805,7 +2805,7 @@
 			</output>
 		</layer>
 		<layer id="178" name="self.flying.1.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 240" offset="720456" size="92160" />
+			<data element_type="f32" shape="96, 240" offset="721736" size="92160" />
 			<output>
 				<port id="0" precision="FP32" names="self.flying.1.0.weight">
 					<dim>96</dim>
@@ -2833,7 +2833,7 @@
 			</output>
 		</layer>
 		<layer id="180" name="Constant_6108" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96" offset="812616" size="384" />
+			<data element_type="f32" shape="1, 96" offset="813896" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2861,7 +2861,7 @@
 			</output>
 		</layer>
 		<layer id="182" name="Constant_6301" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96" offset="813000" size="384" />
+			<data element_type="f32" shape="1, 96" offset="814280" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2903,7 +2903,7 @@
 			</output>
 		</layer>
 		<layer id="185" name="self.flying.2.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96" offset="813384" size="384" />
+			<data element_type="f32" shape="1, 96" offset="814664" size="384" />
 			<output>
 				<port id="0" precision="FP32" names="self.flying.2.weight">
 					<dim>1</dim>
@@ -2931,7 +2931,7 @@
 			</output>
 		</layer>
 		<layer id="187" name="Constant_6477" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 1" offset="813768" size="4" />
+			<data element_type="f32" shape="1, 1" offset="815048" size="4" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2959,7 +2959,7 @@
 			</output>
 		</layer>
 		<layer id="189" name="self.classes.1.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 144" offset="813772" size="55296" />
+			<data element_type="f32" shape="96, 144" offset="815052" size="55296" />
 			<output>
 				<port id="0" precision="FP32" names="self.classes.1.0.weight">
 					<dim>96</dim>
@@ -2987,7 +2987,7 @@
 			</output>
 		</layer>
 		<layer id="191" name="Constant_6166" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96" offset="869068" size="384" />
+			<data element_type="f32" shape="1, 96" offset="870348" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3015,7 +3015,7 @@
 			</output>
 		</layer>
 		<layer id="193" name="Constant_6308" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96" offset="869452" size="384" />
+			<data element_type="f32" shape="1, 96" offset="870732" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3057,7 +3057,7 @@
 			</output>
 		</layer>
 		<layer id="196" name="self.classes.2.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="4, 96" offset="869836" size="1536" />
+			<data element_type="f32" shape="4, 96" offset="871116" size="1536" />
 			<output>
 				<port id="0" precision="FP32" names="self.classes.2.weight">
 					<dim>4</dim>
@@ -3085,7 +3085,7 @@
 			</output>
 		</layer>
 		<layer id="198" name="Constant_6478" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 4" offset="871372" size="16" />
+			<data element_type="f32" shape="1, 4" offset="872652" size="16" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3361,6 +3361,6 @@
 			<framework value="pytorch" />
 			<is_python_object value="True" />
 		</conversion_parameters>
-		<irwatch_weights_sha256 value="6a77f39dfa4a8074bd4d858fa7ce4bfadff1278dca9d6587dda33af19a6b1b02" />
+		<irwatch_weights_sha256 value="52ae98daa776858108ec0c12ec8c86ea2f4727483e20f308e5629b63a8e3ffef" />
 	</rt_info>
 </net>

@@ -1,9 +1,9 @@
 # Rebuilds the track classifier. docs/training.md describes the keys.
 model: {architecture: track-classifier}
-clips: 830
+clips: 2400
 stages:
-  - {steps: 9000, batch_size: 128, learning_rate: 0.004}
-  - {steps: 3000, batch_size: 128, learning_rate: 0.0015}
+  - {steps: 24000, batch_size: 128, learning_rate: 0.004}
+  - {steps: 12000, batch_size: 128, learning_rate: 0.0015}
 sets:
   - {kind: mot, files: halmstad/train/IR_DRONE_*.mp4, weight: 8, hold_out: ["IR_DRONE_1[23]?.mp4"]}
   - {kind: mot, files: halmstad/train/IR_BIRD_*.mp4, weight: 11, hold_out: ["IR_BIRD_00[456].mp4", "IR_BIRD_01[789].mp4", "IR_BIRD_04[456].mp4"]}
