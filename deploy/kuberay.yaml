@@ -64,6 +64,16 @@ spec:
               image: irwatch:cuda
               env: *ray-environment
               resources: {limits: {cpu: "16", memory: 32Gi, nvidia.com/gpu: 1}}
+              volumeMounts: [{name: certificates, mountPath: /credentials, readOnly: true}]
+          volumes:
+            # For Redis's TLS. The workers get none of the tokens.
+            - name: certificates
+              secret:
+                secretName: irwatch
+                items:
+                  - {key: ca.pem, path: ca.pem}
+                  - {key: server.pem, path: server.pem}
+                  - {key: server.key, path: server.key}
 ---
 apiVersion: v1
 kind: Service

@@ -8,7 +8,7 @@ groups:
         labels: {severity: critical}
         annotations: {summary: irwatch is not watching}
       - alert: IrwatchCameraNotWatching
-        expr: sum by (instance, camera) (irwatch_camera_state{state=~"down|blind|starting"}) > 0
+        expr: avg_over_time(irwatch_camera_watched[2m]) < 0.8
         for: 30s
         labels: {severity: critical}
         annotations: {summary: "Camera {{ $labels.camera }} is not watching the sky"}

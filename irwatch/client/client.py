@@ -17,9 +17,10 @@ from irwatch.client.feeds import Feed, FileFeed, FrameFeed
 from irwatch.client.paging import all_pages
 from irwatch.client.push import Push
 from irwatch.client.rpc import CLIENT_OPTIONS
-from irwatch.errors import UnavailableError
+from irwatch.errors import NotFoundError, UnavailableError
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert
+from irwatch.v1.coverage_pb2 import CoverageSpan
 from irwatch.v1.service_pb2_grpc import IrwatchServiceStub
 from irwatch.v1.setup_pb2 import CameraSetup, Pose, Rule, Zone
 from irwatch.v1.types_pb2 import Camera, FrameResult, Preview, SourceOptions, Track
@@ -50,7 +51,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
         if token or ca_file:
             credentials = grpc.ssl_channel_credentials(ca_file.read_bytes() if ca_file else None)
             if token:
-                bearer = grpc.access_token_call_credentials(token.strip())
+                bearer = grpc.access_token_call_credentials(next(iter(token.split()), ""))
                 credentials = grpc.composite_channel_credentials(credentials, bearer)
             self._channel = grpc.secure_channel(server, credentials, CLIENT_OPTIONS)
         else:
@@ -87,7 +88,15 @@ class Client(contextlib.AbstractContextManager["Client"]):
         return self._call(self.stub.AddCamera, request).camera
 
     def cameras(self) -> list[Camera]:
-        return list(self._call(self.stub.ListCameras, api.ListCamerasRequest()).cameras)
+        """With their setups, which takes one more call for each that is large."""
+        cameras = list(self._call(self.stub.ListCameras, api.ListCamerasRequest()).cameras)
+        for camera in (each for each in cameras if each.omitted_setup):
+            with contextlib.suppress(NotFoundError):  # It has just been removed.
+                camera.CopyFrom(self.camera(camera.camera_id))
+        return cameras
+
+    def camera(self, camera_id: str) -> Camera:
+        return self._call(self.stub.GetCamera, api.GetCameraRequest(camera_id=camera_id)).camera
 
     def remove_camera(self, camera_id: str) -> None:
         self._call(self.stub.RemoveCamera, api.RemoveCameraRequest(camera_id=camera_id))
@@ -121,7 +130,8 @@ class Client(contextlib.AbstractContextManager["Client"]):
     ) -> Push:
         """Frames are arrays, JPEG or PNG bytes, or `frame_message`s, which can carry timestamps.
 
-        With `live`, an overloaded service drops old frames rather than slowing the sender.
+        Set `live` for a camera's frames as they come. Without it the feed is a replay, whose alerts
+        reach no receiver. With it, an overloaded service drops old frames and slows no sender.
         """
         return self.push(camera_id, FrameFeed(frames, frame_rate, live), setup)
 
@@ -147,10 +157,12 @@ class Client(contextlib.AbstractContextManager["Client"]):
             yield from response.batch or [response]
 
     def subscribe_alerts(
-        self, camera_ids: Iterable[str] = (), cursor: str = ""
+        self, camera_ids: Iterable[str] = (), cursor: str = "", include_replays: bool = False
     ) -> Iterator[api.SubscribeAlertsResponse]:
         """Alerts' starts and ends: those that last and all later ones, or all after `cursor`."""
-        request = api.SubscribeAlertsRequest(camera_ids=camera_ids, cursor=cursor)
+        request = api.SubscribeAlertsRequest(
+            camera_ids=camera_ids, cursor=cursor, include_replays=include_replays
+        )
         for response in self._stream(self.stub.SubscribeAlerts, request):
             request.cursor = response.cursor
             yield response
@@ -202,6 +214,16 @@ class Client(contextlib.AbstractContextManager["Client"]):
         """The stored alerts, newest first."""
         request = api.QueryAlertsRequest(camera_ids=camera_ids, time_range=during, active=active)
         return self._pages(self.stub.QueryAlerts, request, "alerts")
+
+    def coverage(
+        self,
+        camera_ids: Iterable[str] = (),
+        during: api.TimeRange | None = None,
+        gaps: bool = False,
+    ) -> Iterator[CoverageSpan]:
+        """When live cameras were watched and why not, newest first. `gaps` gives only the rest."""
+        request = api.QueryCoverageRequest(camera_ids=camera_ids, time_range=during, gaps=gaps)
+        return self._pages(self.stub.QueryCoverage, request, "spans")
 
     def _stream(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
         """The responses of one call after another, each made with the request as it then is."""

@@ -3,7 +3,7 @@
 import grpc
 
 from irwatch import errors
-from irwatch.limits import MAX_MESSAGE_BYTES
+from irwatch.limits import MAX_CONNECTIONS, MAX_MESSAGE_BYTES
 
 STATUS_CODES: dict[type[errors.IrwatchError], grpc.StatusCode] = {
     errors.BadInputError: grpc.StatusCode.INVALID_ARGUMENT,
@@ -36,6 +36,9 @@ SERVER_OPTIONS = (
     ("grpc.so_reuseport", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", 5000),
     ("grpc.keepalive_permit_without_calls", 1),
+    # Connections that say nothing must not keep out those that would.
+    ("grpc.server_handshake_timeout_ms", 10_000),
+    ("grpc.max_allowed_incoming_connections", MAX_CONNECTIONS),
 )
 
 

@@ -21,6 +21,13 @@ def format_time(time: Timestamp) -> str:
     return time.ToDatetime().isoformat(timespec="milliseconds") + "Z"
 
 
+def format_duration(seconds: float) -> str:
+    """For people."""
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
 def as_json(message: Message) -> dict[str, Any]:
     """Unlike protobuf's own JSON, this keeps zeros, and gives 64-bit counts as numbers."""
     fields = {}

@@ -34,7 +34,7 @@ class TargetAlerts:
     def snapshot(self) -> str:
         return json.dumps({name: as_json(each) for name, each in self._recent.items()})
 
-    def update(self, result: FrameResult) -> Iterator[AlertEvent]:
+    def update(self, result: FrameResult, replay: bool = False) -> Iterator[AlertEvent]:
         if result.camera_id not in self._recent:
             if not any(each.alert for each in result.detections):
                 return
@@ -43,7 +43,8 @@ class TargetAlerts:
         gone = update_presence(recent, result)
         for detection in result.detections:
             if detection.alert:
-                yield from self._follow(recent.targets[detection.track_id], result, detection)
+                target = recent.targets[detection.track_id]
+                yield from self._follow(target, result, detection, replay)
         yield from self._end(result.camera_id, gone)
 
     def end_all(self, camera_id: str) -> Iterator[AlertEvent]:
@@ -51,8 +52,14 @@ class TargetAlerts:
         if camera_id in self._recent:
             yield from self._end(camera_id, sorted(self._recent[camera_id].targets))
 
+    def end_strays(self) -> Iterator[AlertEvent]:
+        """Those that last, but that the snapshot did not know. Nothing else would end them."""
+        known = {t.alert_id for recent in self._recent.values() for t in recent.targets.values()}
+        for alert_id in sorted(self._alerts.keys() - known):
+            yield ended(self._alerts.pop(alert_id), 0)
+
     def _follow(
-        self, target: RecentTarget, result: FrameResult, detection: Detection
+        self, target: RecentTarget, result: FrameResult, detection: Detection, replay: bool
     ) -> Iterator[AlertEvent]:
         now, alert = target.seen_ns, self._alerts.get(target.alert_id)
         if alert and alert.kind != detection.alert:
@@ -60,10 +67,10 @@ class TargetAlerts:
             yield ended(self._alerts.pop(alert.alert_id), now)
             alert = None
         if not alert:
-            event = raised(_alert(result, detection), now, detection.track_id, now)
+            event = raised(_alert(result, detection, replay), now, detection.track_id, now)
             target.alert_id = event.alert.alert_id
         elif (alert.rule, alert.detection.label) != (detection.rule, detection.label):
-            newer = _alert(result, detection)
+            newer = _alert(result, detection, replay)
             newer.alert_id, newer.revision = alert.alert_id, alert.revision
             newer.start_time.CopyFrom(alert.start_time)
             event = updated(newer)
@@ -82,7 +89,7 @@ class TargetAlerts:
             del self._recent[camera_id]
 
 
-def _alert(result: FrameResult, detection: Detection) -> Alert:
+def _alert(result: FrameResult, detection: Detection, replay: bool) -> Alert:
     name = "Unidentified object" if detection.label == UNKNOWN else detection.label.capitalize()
     summary = f"{name} seen by {result.camera_id}"
     if detection.zones:
@@ -99,4 +106,5 @@ def _alert(result: FrameResult, detection: Detection) -> Alert:
         rule=detection.rule,
         detection=detection,
         frame_index=result.frame_index,
+        replay=replay or None,
     )

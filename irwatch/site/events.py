@@ -6,9 +6,11 @@ from irwatch.v1.alerts_pb2 import Alert, AlertEvent
 
 RAISED, UPDATED, ENDED = "raised", "updated", "ended"
 TARGET, UNIDENTIFIED = "target", "unidentified"
-CAMERA_DOWN, CAMERA_BLIND = "camera_down", "camera_blind"
-# The kinds of alert that a track raises.
+CAMERA_DOWN, CAMERA_BLIND, CAMERA_OVERLOADED = "camera_down", "camera_blind", "camera_overloaded"
+OUTAGE, PROBLEM, DAMAGE = "outage", "problem", "damage"
+# The kinds of alert that a track raises, and a camera.
 TRACK_KINDS = (TARGET, UNIDENTIFIED)
+CAMERA_KINDS = (CAMERA_DOWN, CAMERA_BLIND, CAMERA_OVERLOADED)
 
 
 def raised(alert: Alert, time_ns: int, *identity: object) -> AlertEvent:

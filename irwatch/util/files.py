@@ -49,3 +49,9 @@ def require(path: Path) -> Path:
 def read_password(path: Path | None) -> str:
     """The file's first line, if there is a file."""
     return require(path).read_text("utf-8-sig", "replace").partition("\n")[0] if path else ""
+
+
+def read_tokens(path: Path) -> dict[str, str]:
+    """Each line's token, with the rest of the line: its holder's name. "# " begins a comment."""
+    lines = (line.split() for line in path.read_text("utf-8-sig", "replace").splitlines())
+    return {words[0]: " ".join(words[1:]) for words in lines if words and words[0] != "#"}

@@ -20,7 +20,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Alert(_message.Message):
-    """A track that has met a rule or stayed unidentified, or a camera that has stayed down or blind."""
+    """A track that has met a rule or stayed unidentified, or a fault of a camera or of the service."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -34,18 +34,24 @@ class Alert(_message.Message):
     DETECTION_FIELD_NUMBER: _builtins.int
     FRAME_INDEX_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
+    REPLAY_FIELD_NUMBER: _builtins.int
     alert_id: _builtins.str
     """The same in all its events, however often one is delivered."""
     kind: _builtins.str
-    """"target", "unidentified", "camera_down" or "camera_blind"."""
+    """Of a track: "target" or "unidentified". Of a camera: "camera_down", "camera_blind" or
+    "camera_overloaded". Of the service: "outage", "problem" or "damage".
+    """
     camera_id: _builtins.str
+    """Empty for the service's own alerts."""
     summary: _builtins.str
     """One line for people."""
     rule: _builtins.str
     """For a track: the rule's name, and the detection at its last change, with its frame."""
     frame_index: _builtins.int
     revision: _builtins.int
-    """How often its class or its rule has changed, if it has."""
+    """How often it has been updated, if it has."""
+    replay: _builtins.bool
+    """It is from a recording that runs flat out, and so says nothing of the sky now."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -67,17 +73,22 @@ class Alert(_message.Message):
         detection: _types_pb2.Detection | None = ...,
         frame_index: _builtins.int | None = ...,
         revision: _builtins.int | None = ...,
+        replay: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_revision", b"_revision", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "revision", b"revision", "start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "replay", b"replay", "revision", b"revision", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_revision", b"_revision", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "kind", b"kind", "revision", b"revision", "rule", b"rule", "start_time", b"start_time", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "kind", b"kind", "replay", b"replay", "revision", b"revision", "rule", b"rule", "start_time", b"start_time", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__frame_index: _TypeAlias = _typing.Literal["frame_index"]  # noqa: Y015
     _WhichOneofArgType__frame_index: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index"]  # noqa: Y015
+    _WhichOneofReturnType__replay: _TypeAlias = _typing.Literal["replay"]  # noqa: Y015
+    _WhichOneofArgType__replay: _TypeAlias = _typing.Literal["_replay", b"_replay"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
     _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__frame_index) -> _WhichOneofReturnType__frame_index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__replay) -> _WhichOneofReturnType__replay | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
 

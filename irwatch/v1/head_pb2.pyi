@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from irwatch.v1 import coverage_pb2 as _coverage_pb2
 from irwatch.v1 import service_pb2 as _service_pb2
 import builtins as _builtins
 import sys
@@ -139,7 +140,7 @@ class FollowAlertsResponse(_message.Message):
 Global___FollowAlertsResponse: _TypeAlias = FollowAlertsResponse  # noqa: Y015
 
 @_typing.final
-class GetProblemsRequest(_message.Message):
+class GetConditionRequest(_message.Message):
     """Has no options."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -153,26 +154,30 @@ class GetProblemsRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetProblemsRequest: _TypeAlias = GetProblemsRequest  # noqa: Y015
+Global___GetConditionRequest: _TypeAlias = GetConditionRequest  # noqa: Y015
 
 @_typing.final
-class GetProblemsResponse(_message.Message):
-    """Empty when all is well."""
+class GetConditionResponse(_message.Message):
+    """As in GetStatusResponse."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PROBLEMS_FIELD_NUMBER: _builtins.int
+    COVERAGE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def problems(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def coverage(self) -> _containers.RepeatedCompositeFieldContainer[_coverage_pb2.CameraCoverage]: ...
     def __init__(
         self,
         *,
         problems: _abc.Iterable[_builtins.str] | None = ...,
+        coverage: _abc.Iterable[_coverage_pb2.CameraCoverage] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["problems", b"problems"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "problems", b"problems"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetProblemsResponse: _TypeAlias = GetProblemsResponse  # noqa: Y015
+Global___GetConditionResponse: _TypeAlias = GetConditionResponse  # noqa: Y015

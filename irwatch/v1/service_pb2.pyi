@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from irwatch.v1 import alerts_pb2 as _alerts_pb2
+from irwatch.v1 import coverage_pb2 as _coverage_pb2
 from irwatch.v1 import setup_pb2 as _setup_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
 import builtins as _builtins
@@ -41,7 +42,7 @@ class AddCameraRequest(_message.Message):
     """A recording under the server's media folder, a camera's URL, a V4L2 device, or "sim:SEED"."""
     realtime: _builtins.bool
     """Play at the source's own rate, dropping frames under overload, as a live camera does.
-    Otherwise it runs flat out and loses nothing.
+    Otherwise it runs flat out and loses nothing, and its alerts are replays.
     """
     loop: _builtins.bool
     """Start again at the end."""
@@ -130,6 +131,49 @@ class ListCamerasResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListCamerasResponse: _TypeAlias = ListCamerasResponse  # noqa: Y015
+
+@_typing.final
+class GetCameraRequest(_message.Message):
+    """The camera to give."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_ID_FIELD_NUMBER: _builtins.int
+    camera_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        camera_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCameraRequest: _TypeAlias = GetCameraRequest  # noqa: Y015
+
+@_typing.final
+class GetCameraResponse(_message.Message):
+    """The camera."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def camera(self) -> _types_pb2.Camera: ...
+    def __init__(
+        self,
+        *,
+        camera: _types_pb2.Camera | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCameraResponse: _TypeAlias = GetCameraResponse  # noqa: Y015
 
 @_typing.final
 class RemoveCameraRequest(_message.Message):
@@ -329,7 +373,9 @@ class PushOpen(_message.Message):
     frame_rate: _builtins.float
     """Frames a second, for frames without a timestamp. The default is 25."""
     live: _builtins.bool
-    """Under overload, drop the oldest frames rather than slow the sender."""
+    """The frames show the sky now. Under overload, the oldest are dropped rather than the sender
+    slowed. Without it, the feed's alerts are replays.
+    """
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
         """The capture time of a new recording's first frame. The default is now."""
@@ -763,10 +809,13 @@ class SubscribeAlertsRequest(_message.Message):
 
     CAMERA_IDS_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
+    INCLUDE_REPLAYS_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """Go on after the response that had this cursor. The default is from now, beginning with the
     alerts that have not ended.
     """
+    include_replays: _builtins.bool
+    """Also give replays, whatever the service's `alerts.send_replays` says."""
     @_builtins.property
     def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Empty for all."""
@@ -776,10 +825,11 @@ class SubscribeAlertsRequest(_message.Message):
         *,
         camera_ids: _abc.Iterable[_builtins.str] | None = ...,
         cursor: _builtins.str = ...,
+        include_replays: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids", "cursor", b"cursor"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids", "cursor", b"cursor", "include_replays", b"include_replays"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -821,10 +871,13 @@ class QueryAlertsRequest(_message.Message):
     ACTIVE_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
     active: _builtins.bool
     """Only those that have not ended."""
     page_size: _builtins.int
     page_token: _builtins.str
+    ended: _builtins.bool
+    """Only those that have ended, the last to end first."""
     @_builtins.property
     def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Empty for all."""
@@ -841,10 +894,11 @@ class QueryAlertsRequest(_message.Message):
         active: _builtins.bool = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        ended: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "camera_ids", b"camera_ids", "page_size", b"page_size", "page_token", b"page_token", "time_range", b"time_range"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "camera_ids", b"camera_ids", "ended", b"ended", "page_size", b"page_size", "page_token", b"page_token", "time_range", b"time_range"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -877,9 +931,75 @@ class QueryAlertsResponse(_message.Message):
 Global___QueryAlertsResponse: _TypeAlias = QueryAlertsResponse  # noqa: Y015
 
 @_typing.final
+class QueryCoverageRequest(_message.Message):
+    """Which spans of coverage to give. Paged as QueryDetectionsRequest is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_IDS_FIELD_NUMBER: _builtins.int
+    TIME_RANGE_FIELD_NUMBER: _builtins.int
+    GAPS_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    gaps: _builtins.bool
+    """Only those in which a camera was not watched."""
+    page_size: _builtins.int
+    page_token: _builtins.str
+    @_builtins.property
+    def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Empty for all."""
+
+    @_builtins.property
+    def time_range(self) -> Global___TimeRange:
+        """Those that overlap it."""
+
+    def __init__(
+        self,
+        *,
+        camera_ids: _abc.Iterable[_builtins.str] | None = ...,
+        time_range: Global___TimeRange | None = ...,
+        gaps: _builtins.bool = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids", "gaps", b"gaps", "page_size", b"page_size", "page_token", b"page_token", "time_range", b"time_range"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QueryCoverageRequest: _TypeAlias = QueryCoverageRequest  # noqa: Y015
+
+@_typing.final
+class QueryCoverageResponse(_message.Message):
+    """A page of spans."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SPANS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[_coverage_pb2.CoverageSpan]: ...
+    def __init__(
+        self,
+        *,
+        spans: _abc.Iterable[_coverage_pb2.CoverageSpan] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "spans", b"spans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QueryCoverageResponse: _TypeAlias = QueryCoverageResponse  # noqa: Y015
+
+@_typing.final
 class Gap(_message.Message):
-    """Results between these times of publication have left the live stream, and were not sent.
-    QueryDetections still has their detections.
+    """Results between these times of publication were not sent. If they have only left the live
+    stream, QueryDetections still has their detections. A power cut or damage may have taken them.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -1096,8 +1216,11 @@ class GetTimelineRequest(_message.Message):
     FILTER_FIELD_NUMBER: _builtins.int
     TIME_RANGE_FIELD_NUMBER: _builtins.int
     SPANS_FIELD_NUMBER: _builtins.int
+    WHOLE_COVERAGE_FIELD_NUMBER: _builtins.int
     spans: _builtins.int
     """How many equal spans to divide it into: 60 by default, and never more than 1,000."""
+    whole_coverage: _builtins.bool
+    """Let open ends reach as far as the cameras' coverage too."""
     @_builtins.property
     def filter(self) -> Global___Filter: ...
     @_builtins.property
@@ -1110,10 +1233,11 @@ class GetTimelineRequest(_message.Message):
         filter: Global___Filter | None = ...,
         time_range: Global___TimeRange | None = ...,
         spans: _builtins.int = ...,
+        whole_coverage: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "time_range", b"time_range"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "spans", b"spans", "time_range", b"time_range"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "spans", b"spans", "time_range", b"time_range", "whole_coverage", b"whole_coverage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1167,23 +1291,49 @@ class TimelineSpan(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class CoverageEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TIME_RANGE_FIELD_NUMBER: _builtins.int
     TRACKS_FIELD_NUMBER: _builtins.int
+    COVERAGE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def time_range(self) -> Global___TimeRange: ...
     @_builtins.property
     def tracks(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """How many have each label."""
 
+    @_builtins.property
+    def coverage(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
+        """The filter's live cameras' seconds, summed by CoverageSpan.cause."""
+
     def __init__(
         self,
         *,
         time_range: Global___TimeRange | None = ...,
         tracks: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        coverage: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range", "tracks", b"tracks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "time_range", b"time_range", "tracks", b"tracks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1217,18 +1367,26 @@ class GetStatusResponse(_message.Message):
     PROBLEMS_FIELD_NUMBER: _builtins.int
     NODES_FIELD_NUMBER: _builtins.int
     LATENCIES_FIELD_NUMBER: _builtins.int
+    COVERAGE_FIELD_NUMBER: _builtins.int
+    READY_FIELD_NUMBER: _builtins.int
+    ready: _builtins.bool
+    """Results are getting into the history and through the rules, as /readyz says."""
     @_builtins.property
     def cameras(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.Camera]: ...
     @_builtins.property
     def workers(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.Worker]: ...
     @_builtins.property
     def problems(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What is wrong with the service itself, such as a full disk. Empty when all is well."""
+        """What is wrong, such as a full disk or a camera that is down. Empty when all is well."""
 
     @_builtins.property
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.Node]: ...
     @_builtins.property
     def latencies(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.Latency]: ...
+    @_builtins.property
+    def coverage(self) -> _containers.RepeatedCompositeFieldContainer[_coverage_pb2.CameraCoverage]:
+        """For each live camera."""
+
     def __init__(
         self,
         *,
@@ -1237,10 +1395,12 @@ class GetStatusResponse(_message.Message):
         problems: _abc.Iterable[_builtins.str] | None = ...,
         nodes: _abc.Iterable[_types_pb2.Node] | None = ...,
         latencies: _abc.Iterable[_types_pb2.Latency] | None = ...,
+        coverage: _abc.Iterable[_coverage_pb2.CameraCoverage] | None = ...,
+        ready: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cameras", b"cameras", "latencies", b"latencies", "nodes", b"nodes", "problems", b"problems", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cameras", b"cameras", "coverage", b"coverage", "latencies", b"latencies", "nodes", b"nodes", "problems", b"problems", "ready", b"ready", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

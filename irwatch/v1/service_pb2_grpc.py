@@ -45,6 +45,11 @@ class IrwatchServiceStub:
                 request_serializer=irwatch_dot_v1_dot_service__pb2.ListCamerasRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.ListCamerasResponse.FromString,
                 _registered_method=True)
+        self.GetCamera = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/GetCamera',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.GetCameraRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.GetCameraResponse.FromString,
+                _registered_method=True)
         self.RemoveCamera = channel.unary_unary(
                 '/irwatch.v1.IrwatchService/RemoveCamera',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.RemoveCameraRequest.SerializeToString,
@@ -84,6 +89,11 @@ class IrwatchServiceStub:
                 '/irwatch.v1.IrwatchService/QueryAlerts',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.FromString,
+                _registered_method=True)
+        self.QueryCoverage = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/QueryCoverage',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.QueryCoverageRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.QueryCoverageResponse.FromString,
                 _registered_method=True)
         self.QueryDetections = channel.unary_unary(
                 '/irwatch.v1.IrwatchService/QueryDetections',
@@ -130,6 +140,13 @@ class IrwatchServiceServicer:
 
     def ListCameras(self, request, context):
         """Lists every camera, by ID.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCamera(self, request, context):
+        """Gives one camera, with its setup however large that is.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -195,6 +212,13 @@ class IrwatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def QueryCoverage(self, request, context):
+        """Pages through the record of when cameras were watched, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def QueryDetections(self, request, context):
         """Pages through the stored frames that have a matching detection, by capture time.
         """
@@ -217,7 +241,7 @@ class IrwatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetTimeline(self, request, context):
-        """Counts the stored tracks by when they start.
+        """Counts the stored tracks by when they start, and says how much was watched then.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -249,6 +273,11 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     servicer.ListCameras,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.ListCamerasRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.ListCamerasResponse.SerializeToString,
+            ),
+            'GetCamera': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCamera,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.GetCameraRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.GetCameraResponse.SerializeToString,
             ),
             'RemoveCamera': grpc.unary_unary_rpc_method_handler(
                     servicer.RemoveCamera,
@@ -289,6 +318,11 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     servicer.QueryAlerts,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.SerializeToString,
+            ),
+            'QueryCoverage': grpc.unary_unary_rpc_method_handler(
+                    servicer.QueryCoverage,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.QueryCoverageRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.QueryCoverageResponse.SerializeToString,
             ),
             'QueryDetections': grpc.unary_unary_rpc_method_handler(
                     servicer.QueryDetections,
@@ -376,6 +410,33 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/ListCameras',
             irwatch_dot_v1_dot_service__pb2.ListCamerasRequest.SerializeToString,
             irwatch_dot_v1_dot_service__pb2.ListCamerasResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCamera(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetCamera',
+            irwatch_dot_v1_dot_service__pb2.GetCameraRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.GetCameraResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -592,6 +653,33 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/QueryAlerts',
             irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.SerializeToString,
             irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def QueryCoverage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/QueryCoverage',
+            irwatch_dot_v1_dot_service__pb2.QueryCoverageRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.QueryCoverageResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,6 +37,8 @@ class IrwatchServiceStub:
     """Adds a camera, which stays across restarts. ALREADY_EXISTS if its ID is taken."""
     ListCameras: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListCamerasRequest, _service_pb2.ListCamerasResponse]
     """Lists every camera, by ID."""
+    GetCamera: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetCameraRequest, _service_pb2.GetCameraResponse]
+    """Gives one camera, with its setup however large that is."""
     RemoveCamera: _grpc.UnaryUnaryMultiCallable[_service_pb2.RemoveCameraRequest, _service_pb2.RemoveCameraResponse]
     """Stops and forgets a camera. Its history stays."""
     SetPose: _grpc.UnaryUnaryMultiCallable[_service_pb2.SetPoseRequest, _service_pb2.SetPoseResponse]
@@ -59,6 +61,8 @@ class IrwatchServiceStub:
     """Follows alerts as they start and end. The first response holds only a cursor."""
     QueryAlerts: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryAlertsRequest, _service_pb2.QueryAlertsResponse]
     """Pages through the stored alerts, newest first."""
+    QueryCoverage: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryCoverageRequest, _service_pb2.QueryCoverageResponse]
+    """Pages through the record of when cameras were watched, newest first."""
     QueryDetections: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryDetectionsRequest, _service_pb2.QueryDetectionsResponse]
     """Pages through the stored frames that have a matching detection, by capture time."""
     QueryTracks: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryTracksRequest, _service_pb2.QueryTracksResponse]
@@ -66,7 +70,7 @@ class IrwatchServiceStub:
     GetTrack: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetTrackRequest, _service_pb2.GetTrackResponse]
     """Gives one track and pages through its whole path."""
     GetTimeline: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetTimelineRequest, _service_pb2.GetTimelineResponse]
-    """Counts the stored tracks by when they start."""
+    """Counts the stored tracks by when they start, and says how much was watched then."""
     GetStatus: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetStatusRequest, _service_pb2.GetStatusResponse]
     """Gives the cameras and the workers. UNAVAILABLE until the service is ready."""
     ScalePool: _grpc.UnaryUnaryMultiCallable[_service_pb2.ScalePoolRequest, _service_pb2.ScalePoolResponse]
@@ -81,6 +85,8 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     """Adds a camera, which stays across restarts. ALREADY_EXISTS if its ID is taken."""
     ListCameras: _aio.UnaryUnaryMultiCallable[_service_pb2.ListCamerasRequest, _service_pb2.ListCamerasResponse]  # type: ignore[assignment]
     """Lists every camera, by ID."""
+    GetCamera: _aio.UnaryUnaryMultiCallable[_service_pb2.GetCameraRequest, _service_pb2.GetCameraResponse]  # type: ignore[assignment]
+    """Gives one camera, with its setup however large that is."""
     RemoveCamera: _aio.UnaryUnaryMultiCallable[_service_pb2.RemoveCameraRequest, _service_pb2.RemoveCameraResponse]  # type: ignore[assignment]
     """Stops and forgets a camera. Its history stays."""
     SetPose: _aio.UnaryUnaryMultiCallable[_service_pb2.SetPoseRequest, _service_pb2.SetPoseResponse]  # type: ignore[assignment]
@@ -103,6 +109,8 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     """Follows alerts as they start and end. The first response holds only a cursor."""
     QueryAlerts: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryAlertsRequest, _service_pb2.QueryAlertsResponse]  # type: ignore[assignment]
     """Pages through the stored alerts, newest first."""
+    QueryCoverage: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryCoverageRequest, _service_pb2.QueryCoverageResponse]  # type: ignore[assignment]
+    """Pages through the record of when cameras were watched, newest first."""
     QueryDetections: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryDetectionsRequest, _service_pb2.QueryDetectionsResponse]  # type: ignore[assignment]
     """Pages through the stored frames that have a matching detection, by capture time."""
     QueryTracks: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryTracksRequest, _service_pb2.QueryTracksResponse]  # type: ignore[assignment]
@@ -110,7 +118,7 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     GetTrack: _aio.UnaryUnaryMultiCallable[_service_pb2.GetTrackRequest, _service_pb2.GetTrackResponse]  # type: ignore[assignment]
     """Gives one track and pages through its whole path."""
     GetTimeline: _aio.UnaryUnaryMultiCallable[_service_pb2.GetTimelineRequest, _service_pb2.GetTimelineResponse]  # type: ignore[assignment]
-    """Counts the stored tracks by when they start."""
+    """Counts the stored tracks by when they start, and says how much was watched then."""
     GetStatus: _aio.UnaryUnaryMultiCallable[_service_pb2.GetStatusRequest, _service_pb2.GetStatusResponse]  # type: ignore[assignment]
     """Gives the cameras and the workers. UNAVAILABLE until the service is ready."""
     ScalePool: _aio.UnaryUnaryMultiCallable[_service_pb2.ScalePoolRequest, _service_pb2.ScalePoolResponse]  # type: ignore[assignment]
@@ -134,6 +142,14 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ListCamerasResponse, _abc.Awaitable[_service_pb2.ListCamerasResponse]]:
         """Lists every camera, by ID."""
+
+    @_abc_1.abstractmethod
+    def GetCamera(
+        self,
+        request: _service_pb2.GetCameraRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.GetCameraResponse, _abc.Awaitable[_service_pb2.GetCameraResponse]]:
+        """Gives one camera, with its setup however large that is."""
 
     @_abc_1.abstractmethod
     def RemoveCamera(
@@ -206,6 +222,14 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         """Pages through the stored alerts, newest first."""
 
     @_abc_1.abstractmethod
+    def QueryCoverage(
+        self,
+        request: _service_pb2.QueryCoverageRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.QueryCoverageResponse, _abc.Awaitable[_service_pb2.QueryCoverageResponse]]:
+        """Pages through the record of when cameras were watched, newest first."""
+
+    @_abc_1.abstractmethod
     def QueryDetections(
         self,
         request: _service_pb2.QueryDetectionsRequest,
@@ -235,7 +259,7 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.GetTimelineRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.GetTimelineResponse, _abc.Awaitable[_service_pb2.GetTimelineResponse]]:
-        """Counts the stored tracks by when they start."""
+        """Counts the stored tracks by when they start, and says how much was watched then."""
 
     @_abc_1.abstractmethod
     def GetStatus(

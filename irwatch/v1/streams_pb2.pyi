@@ -42,6 +42,8 @@ class CameraSpec(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     DECLARED_FIELD_NUMBER: _builtins.int
     DECLARED_SETUP_FIELD_NUMBER: _builtins.int
+    IS_DATED_FIELD_NUMBER: _builtins.int
+    CAN_WAIT_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Empty for a camera that a client pushes."""
@@ -59,6 +61,10 @@ class CameraSpec(_message.Message):
     """The path of its two-point calibration, if it has one."""
     declared: _builtins.bool
     """It is from the settings file, and goes when it is no longer there."""
+    is_dated: _builtins.bool
+    """Its client gave start_ns."""
+    can_wait: _builtins.bool
+    """It is a recording that runs flat out to an end, so it can wait for its turn."""
     @_builtins.property
     def video(self) -> _service_pb2.VideoFormat: ...
     @_builtins.property
@@ -84,10 +90,12 @@ class CameraSpec(_message.Message):
         options: _types_pb2.SourceOptions | None = ...,
         declared: _builtins.bool = ...,
         declared_setup: _setup_pb2.CameraSetup | None = ...,
+        is_dated: _builtins.bool = ...,
+        can_wait: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["declared_setup", b"declared_setup", "options", b"options", "video", b"video"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "declared", b"declared", "declared_setup", b"declared_setup", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "loop", b"loop", "options", b"options", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "camera_id", b"camera_id", "can_wait", b"can_wait", "declared", b"declared", "declared_setup", b"declared_setup", "first_index", b"first_index", "frame_pixels", b"frame_pixels", "frame_rate", b"frame_rate", "is_dated", b"is_dated", "loop", b"loop", "options", b"options", "realtime", b"realtime", "recording_id", b"recording_id", "source", b"source", "start_ns", b"start_ns", "video", b"video"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -173,6 +181,7 @@ class Lease(_message.Message):
     SKIP_UNTIL_FIELD_NUMBER: _builtins.int
     DETECTOR_SUBTRACTS_BIAS_FIELD_NUMBER: _builtins.int
     SOURCE_EPOCH_FIELD_NUMBER: _builtins.int
+    LOST_CHECKPOINT_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """The camera's name in Redis keys."""
     epoch: _builtins.int
@@ -190,6 +199,8 @@ class Lease(_message.Message):
     """The detector subtracts the bias field on its own device, which saves a round trip to it."""
     source_epoch: _builtins.int
     """The epoch in which its source was opened. A move of the later stages leaves that open."""
+    lost_checkpoint: _builtins.bool
+    """Its stored checkpoint could not be read."""
     @_builtins.property
     def spec(self) -> Global___CameraSpec: ...
     @_builtins.property
@@ -213,10 +224,11 @@ class Lease(_message.Message):
         skip_until: _builtins.int = ...,
         detector_subtracts_bias: _builtins.bool = ...,
         source_epoch: _builtins.int = ...,
+        lost_checkpoint: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "detector_subtracts_bias", b"detector_subtracts_bias", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "source_epoch", b"source_epoch", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "detector_subtracts_bias", b"detector_subtracts_bias", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "lost_checkpoint", b"lost_checkpoint", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "source_epoch", b"source_epoch", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

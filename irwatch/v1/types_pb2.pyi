@@ -404,6 +404,7 @@ class Camera(_message.Message):
     FRAME_RATE_FIELD_NUMBER: _builtins.int
     LATENCY_SECONDS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
+    OMITTED_SETUP_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Without its password. Empty for a camera that a client pushes."""
@@ -418,6 +419,10 @@ class Camera(_message.Message):
     """Its results a second, over the last few seconds."""
     latency_seconds: _builtins.float
     """From its recent frames' arrival to their results."""
+    omitted_setup: _builtins.str
+    """Set in place of a setup that is too large for a list: GetCamera gives it. It changes whenever
+    the setup does.
+    """
     @_builtins.property
     def setup(self) -> _setup_pb2.CameraSetup: ...
     def __init__(
@@ -435,12 +440,15 @@ class Camera(_message.Message):
         frame_rate: _builtins.float = ...,
         latency_seconds: _builtins.float = ...,
         setup: _setup_pb2.CameraSetup | None = ...,
+        omitted_setup: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_omitted_setup", b"_omitted_setup", "omitted_setup", b"omitted_setup", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "frame_rate", b"frame_rate", "frames_done", b"frames_done", "frames_dropped", b"frames_dropped", "frames_in", b"frames_in", "latency_seconds", b"latency_seconds", "loop", b"loop", "realtime", b"realtime", "reason", b"reason", "setup", b"setup", "source", b"source", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_omitted_setup", b"_omitted_setup", "camera_id", b"camera_id", "frame_rate", b"frame_rate", "frames_done", b"frames_done", "frames_dropped", b"frames_dropped", "frames_in", b"frames_in", "latency_seconds", b"latency_seconds", "loop", b"loop", "omitted_setup", b"omitted_setup", "realtime", b"realtime", "reason", b"reason", "setup", b"setup", "source", b"source", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__omitted_setup: _TypeAlias = _typing.Literal["omitted_setup"]  # noqa: Y015
+    _WhichOneofArgType__omitted_setup: _TypeAlias = _typing.Literal["_omitted_setup", b"_omitted_setup"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__omitted_setup) -> _WhichOneofReturnType__omitted_setup | None: ...
 
 Global___Camera: _TypeAlias = Camera  # noqa: Y015
 

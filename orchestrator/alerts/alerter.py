@@ -1,26 +1,32 @@
-"""Watches the results and the cameras, and stores the alerts that they raise."""
+"""Watches the results, the cameras and the service, and stores the alerts that they raise."""
 
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import redis
+from google.protobuf.json_format import ParseError
 
+from irwatch.errors import DAMAGED_STATE
 from irwatch.results.json_form import state_name
 from irwatch.site.alerts import TargetAlerts
-from irwatch.site.events import RAISED
+from irwatch.site.events import DAMAGE
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.alerts_pb2 import AlertEvent
 from orchestrator.alerts.cameras import CameraAlerts
+from orchestrator.alerts.notices import Notices
+from orchestrator.alerts.service import ServiceAlerts
 from orchestrator.alerts.store import AlertStore
-from orchestrator.cameras.listing import list_cameras
+from orchestrator.coverage import causes
+from orchestrator.coverage.monitor import Monitor
 from orchestrator.settings.service import Settings
 from orchestrator.storage.result_stream import START, Cursor, Entry, newest_cursor
-from workers.ledger.ledger import REMOVED, Ledger
+from workers.ledger.ledger import Ledger
+from workers.ledger.record import REMOVED
 
 log = logging.getLogger(__name__)
 
-CAMERA_SECONDS = 0.5
+CAMERA_SECONDS = 0.25
 SAVE_SECONDS = 5
 
 
@@ -34,28 +40,37 @@ class Alerter:
         settings: Settings,
         ledger: Ledger,
         store: AlertStore,
-        start: Cursor,
-        on_events: Callable[[], None],
+        monitor: Monitor,
+        notices: Notices,
+        start: Cursor = START,
+        problems: Callable[[], Mapping[str, str]] = dict,
     ) -> None:
         """`start` is its place in the stream of results, if it has stored none."""
-        self._ledger, self._store, self._on_events = ledger, store, on_events
-        self._days = settings.retention.days
+        self._ledger, self._store, self._monitor, self._notices = ledger, store, monitor, notices
+        self._days, self._seconds = settings.retention.days, settings.alerts.camera_seconds
         self._saved, targets = store.progress() or (start, "{}")
         self.cursor, active = self._saved, store.active()
-        self._targets = TargetAlerts(targets, active)
-        self._cameras = CameraAlerts(settings.alerts.camera_seconds, active)
-        self._known: list[types.Camera] = []
+        try:
+            self._targets = TargetAlerts(targets, active)
+        except (ValueError, TypeError, ParseError):
+            notices.on_damage("the list of targets", "their alerts are raised anew")
+            self._targets = TargetAlerts(active=active)
+        self._cameras = CameraAlerts(self._seconds, active)
+        self._service = ServiceAlerts(monitor, notices, problems, active)
         # Cameras that have stopped watching, each with the place at which its results end.
         self._stopped: deque[tuple[Cursor, str]] = deque()
-        self._unsaved: list[AlertEvent] = []
+        self._unsaved: list[AlertEvent] = list(self._targets.end_strays())
         self._cameras_due = self._save_due = 0.0
 
     def consume(self, entries: Sequence[Entry]) -> None:
         for entry in entries:
             message = entry.message
             if isinstance(message, types.FrameResult):
-                self._unsaved += self._targets.update(message)
-            elif not entry.ends_source:
+                self._unsaved += self._targets.update(message, entry.is_replay)
+                if message.notice.startswith(DAMAGED_STATE):
+                    subject = f"camera {message.camera_id!r}"
+                    self._notices.add(DAMAGE, subject, f"{subject}: {message.notice}")
+            elif not (entry.ends_source or entry.is_lost):
                 _log_state(message)
                 if message.state == types.CAMERA_STATE_FINISHED or message.reason == REMOVED:
                     self._unsaved += self._targets.end_all(message.camera_id)
@@ -67,31 +82,38 @@ class Alerter:
     def maintain(self, now: float) -> bool:
         if now > self._cameras_due:
             self._cameras_due = now + CAMERA_SECONDS
-            self._check_cameras(now)
-        if self._unsaved or (now > self._save_due and self.cursor != self._saved):
-            self._save_due = now + SAVE_SECONDS
+            self._unsaved += self._service.update(now)
+            if self._monitor.has_looked:
+                self._unsaved += self._cameras.update(self._monitor.conditions, now)
+                self._check_targets(now)
+        if self._unsaved or now > self._save_due:
             self._save()
+            self._save_due = now + SAVE_SECONDS
         return False
 
     def sync(self) -> Cursor:
         return self._saved
 
-    def _check_cameras(self, now: float) -> None:
-        try:
-            self._known = list_cameras(self._ledger, types.CAMERA_STATE_STARTING)
-            end = newest_cursor(self._ledger.redis)
-            missing = set(self._targets.cameras) - {each.camera_id for each in self._known}
-        except redis.RedisError:
-            end, missing = START, set()
-            for camera in self._known:
-                if camera.state != types.CAMERA_STATE_FINISHED:
-                    camera.state = types.CAMERA_STATE_DOWN
-                    camera.reason = "the durable Redis is down"
-        events = list(self._cameras.update(self._known, now))
-        self._unsaved += events
-        failed = {each.alert.camera_id for each in events if each.event == RAISED}
-        self._stopped += ((end, name) for name in missing | failed)
-        self._end_stopped()
+    def _check_targets(self, now: float) -> None:
+        """Those of a camera that is gone, or has long had no picture, are no longer known."""
+        unseen = [
+            name
+            for name in self._targets.cameras
+            if (each := self._monitor.conditions.get(name))
+            and each.cause in causes.FAULTS
+            and each.cause != causes.OVERLOADED
+            and now >= each.since + self._seconds
+        ]
+        gone = set(self._targets.cameras) - self._monitor.conditions.keys()
+        if unseen or gone:
+            try:
+                end = newest_cursor(self._ledger.redis)
+                unseen += [name for name in gone if not self._ledger.find(name)]
+            except redis.RedisError:
+                end = START
+            waiting = {name for _, name in self._stopped}
+            self._stopped += ((end, name) for name in unseen if name not in waiting)
+            self._end_stopped()
 
     def _end_stopped(self) -> None:
         """Any sooner, a camera's last results would raise its targets' alerts again."""
@@ -109,9 +131,7 @@ class Alerter:
                 "event": event.event,
             }
             log.info("alert %s: %s", event.event, alert.summary, extra=fields)
-        if events:
-            self._on_events()
-        self._store.prune(self._days)
+        self._store.prune(self._days, self._monitor.retention_time())
 
 
 def _log_state(event: types.CameraEvent) -> None:

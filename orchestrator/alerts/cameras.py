@@ -1,51 +1,115 @@
-"""Turns cameras that have stopped watching into alerts."""
+"""Turns cameras that are not watched, or too seldom, into alerts."""
 
+import copy
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
-from irwatch.results.json_form import state_name
-from irwatch.site.events import CAMERA_BLIND, CAMERA_DOWN, TRACK_KINDS, ended, raised
-from irwatch.v1 import types_pb2 as types
+from irwatch.site import events
+from irwatch.types import SECOND
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
+from orchestrator.coverage import causes
+from orchestrator.coverage.causes import FAULTS, WATCHED, Condition
 
-WELL = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_FINISHED)
-# Starting takes a few seconds. A camera that takes this much longer is as good as down.
-STARTING_SECONDS = 30
+KINDS = {causes.BLIND: events.CAMERA_BLIND, causes.OVERLOADED: events.CAMERA_OVERLOADED}
+# A watched second makes up for this much of a lost one. So a camera alerts in the end if it loses
+# over a fifth of the time, and a shutter that closes for a few seconds a minute does not.
+RECOVERY = 0.25
+# A camera's return, and a new reason, are believed after this long.
+STEADY_SECONDS = 2
+MAX_UPDATES = 10
 
 
 class CameraAlerts:
     def __init__(self, seconds: float, active: Iterable[Alert] = ()) -> None:
         self._seconds = seconds
-        self._alerts = {each.camera_id: each for each in active if each.kind not in TRACK_KINDS}
-        self._unwell: dict[str, float] = {}  # Since when each has not been live...
-        self._failing: dict[str, float] = {}  # ...and since when down or blind.
-
-    def update(self, cameras: Sequence[types.Camera], now: float) -> Iterator[AlertEvent]:
-        """All the cameras, at a time on the steady clock. One outage is one alert."""
-        unwell = {each.camera_id: each for each in cameras if each.state not in WELL}
-        self._unwell = {name: self._unwell.get(name, now) for name in unwell}
-        self._failing = {
-            name: self._failing.get(name, now)
-            for name, camera in unwell.items()
-            if camera.state != types.CAMERA_STATE_STARTING or name in self._failing
+        self._cameras = {
+            each.camera_id: _Camera(each.camera_id, seconds, each)
+            for each in active
+            if each.kind in events.CAMERA_KINDS
         }
-        time_ns = time.time_ns()
-        for name in self._alerts.keys() - unwell.keys():
-            yield ended(self._alerts.pop(name), time_ns)
-        for name, camera in unwell.items():
-            since = min(
-                self._unwell[name] + STARTING_SECONDS, self._failing.get(name, float("inf"))
+
+    def update(self, conditions: Mapping[str, Condition], now: float) -> Iterator[AlertEvent]:
+        """Of all the cameras, at a time on the steady clock."""
+        unfinished = {n: each for n, each in conditions.items() if each.cause != causes.FINISHED}
+        for name in sorted(self._cameras.keys() - unfinished.keys()):
+            if alert := self._cameras.pop(name).alert:
+                yield events.ended(alert, time.time_ns())
+        for name, condition in unfinished.items():
+            if name not in self._cameras:
+                self._cameras[name] = _Camera(name, self._seconds)
+            yield from self._cameras[name].update(condition, now)
+
+
+class _Camera:
+    def __init__(self, name: str, seconds: float, alert: Alert | None = None) -> None:
+        self.alert, self._name, self._seconds = alert, name, seconds
+        self._condition = Condition(causes.STARTING, "", 0)
+        self._lost = seconds if alert else 0  # Seconds not made up for, when the condition began.
+        self._start: float | None = None  # Of the first fault that is in them.
+        self._is_intermittent = False
+        self._described = 0.0  # When the cause or the reason last changed.
+        self._told = {alert.summary} if alert else set()
+
+    def update(self, condition: Condition, now: float) -> Iterator[AlertEvent]:
+        self._take(condition, now)
+        cause, held = condition.cause, now - condition.since
+        if self.alert and cause == WATCHED:
+            if held >= STEADY_SECONDS and not (self._is_intermittent and self._lost_at(now)):
+                yield self._end(condition.since, now)
+                self._lost /= 2
+        elif self.alert and cause in FAULTS:
+            if self.alert.kind != _kind(condition) and held >= max(self._seconds, STEADY_SECONDS):
+                yield self._end(condition.since, now)
+            elif self.alert.kind == _kind(condition) and now >= self._described + STEADY_SECONDS:
+                yield from self._tell_reason(self.alert)
+        if not self.alert and cause in FAULTS and self._lost_at(now) >= self._seconds:
+            alert = Alert(kind=_kind(condition), camera_id=self._name, summary=self._summary())
+            if condition.is_replay:
+                alert.replay = True
+            start_ns = _time_at(condition.since if self._start is None else self._start, now)
+            event = events.raised(alert, start_ns, self._name, time.time_ns())
+            self.alert, self._told = event.alert, {alert.summary}
+            yield event
+
+    def _take(self, new: Condition, now: float) -> None:
+        old = self._condition
+        if new[:2] != old[:2]:
+            self._described = now
+        self._lost = self._lost_at(max(new.since, old.since))
+        if new.cause in FAULTS and old.cause not in FAULTS:
+            self._is_intermittent = self._lost > 0 and (
+                old.cause == WATCHED or self._is_intermittent
             )
-            if name not in self._alerts and now >= since + self._seconds:
-                event = raised(_alert(camera), time_ns, name, time_ns)
-                self._alerts[name] = event.alert
-                yield event
+            if self._start is None or not self._lost:
+                self._start = new.since
+        self._condition = new
+
+    def _lost_at(self, now: float) -> float:
+        cause, _, since, _ = self._condition
+        rate = 1 if cause in FAULTS else -RECOVERY * (cause == WATCHED)
+        return min(max(0, self._lost + rate * (now - since)), self._seconds)
+
+    def _tell_reason(self, alert: Alert) -> Iterator[AlertEvent]:
+        if (summary := self._summary()) not in self._told and alert.revision < MAX_UPDATES:
+            self._told.add(summary)
+            self.alert = copy.copy(alert)  # The last event may still be waiting to be stored.
+            self.alert.summary = summary
+            yield events.updated(self.alert)
+
+    def _end(self, steady: float, now: float) -> AlertEvent:
+        assert self.alert
+        event = events.ended(self.alert, _time_at(steady, now))
+        self.alert = self._start = None
+        return event
+
+    def _summary(self) -> str:
+        often = " (again and again)" * self._is_intermittent
+        return f"Camera {self._name} {self._condition.describe()}{often}"
 
 
-def _alert(camera: types.Camera) -> Alert:
-    reason = camera.reason and f": {camera.reason}"
-    return Alert(
-        kind=CAMERA_BLIND if camera.state == types.CAMERA_STATE_BLIND else CAMERA_DOWN,
-        camera_id=camera.camera_id,
-        summary=f"Camera {camera.camera_id} is {state_name(camera.state)}{reason}",
-    )
+def _kind(condition: Condition) -> str:
+    return KINDS.get(condition.cause, events.CAMERA_DOWN)
+
+
+def _time_at(steady: float, now: float) -> int:
+    return time.time_ns() - round((now - steady) * SECOND)

@@ -2,18 +2,18 @@
 
 import contextlib
 import json
-import threading
+import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from irwatch.errors import BadInputError
-from irwatch.site.events import RAISED, UPDATED
+from irwatch.site.events import ENDED
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
-from orchestrator.storage.database import open_database
-from orchestrator.storage.filters import check_filter
+from orchestrator.storage.damage import OnDamage, ignore
+from orchestrator.storage.database import Database, Layout
+from orchestrator.storage.filters import ON_CAMERAS, camera_list
 from orchestrator.storage.paging import INT64, bounds_of, make_token, page_size, parse_token
 from orchestrator.storage.result_stream import Cursor
 
@@ -32,81 +32,78 @@ CREATE TABLE receivers (name TEXT PRIMARY KEY, sequence INTEGER NOT NULL);
 -- The place in the stream of results, and the targets as they were there.
 CREATE TABLE progress (id INTEGER PRIMARY KEY, cursor TEXT NOT NULL, targets TEXT NOT NULL);
 """
+LAYOUT = Layout(
+    [FORMAT_1],
+    ["events", "alerts", "receivers", "progress"],
+    {"events": {"message": AlertEvent}, "alerts": {"message": Alert}},
+)
 BATCH_SIZE = 500
 PRUNE_ALERTS = 2000
-ON_CAMERAS = "(:cameras = '[]' OR camera_id IN (SELECT value FROM json_each(:cameras)))"
+_NEWEST = "(SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'events')"
+_END_OF_ALERT = f"event_id = alert_id || '-{ENDED}'"
+_ALERT_OF_END = f"alert_id = substr(event_id, 1, length(event_id) - {len(ENDED) + 1})"
 
 
 class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
-    """Safe to share between threads."""
+    """Safe to share between threads. What it has stored outlasts a power cut."""
 
-    def __init__(self, path: Path) -> None:
-        self._db, self._lock = open_database(path, [FORMAT_1]), threading.Condition()
-        # An event that has gone out must outlast a power cut, or it would never be ended.
-        self._db.execute("PRAGMA synchronous = FULL")
+    def __init__(self, path: Path, on_damage: OnDamage = ignore) -> None:
+        self.on_events: Callable[[], None] = lambda: None
+        self._receivers: Sequence[str] = ()
+        self._db = Database(path, LAYOUT, on_damage, self._mend)
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._db.close()
+        self._db.close()
 
     def progress(self) -> tuple[Cursor, str] | None:
-        rows = self._all("SELECT cursor, targets FROM progress")
-        return (Cursor.parse(rows[0][0]), rows[0][1]) if rows else None
+        rows = self._db.execute("SELECT cursor, CAST(targets AS BLOB) FROM progress")
+        return (Cursor.stored(rows[0][0]), rows[0][1].decode(errors="replace")) if rows else None
 
     def save(self, events: Sequence[AlertEvent], cursor: Cursor, targets: str) -> None:
         """All or nothing. An event that is stored already is left out."""
-        with self._lock, self._db as db:
+
+        def write(db: sqlite3.Connection) -> None:
             for event in events:
-                alert = event.alert
                 added = db.execute(
                     "INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?)",
-                    [event.event_id, alert.camera_id, event.SerializeToString()],
+                    [event.event_id, event.alert.camera_id, event.SerializeToString()],
                 )
-                if added.rowcount and event.event == RAISED:
-                    db.execute(
-                        "INSERT INTO alerts VALUES (last_insert_rowid(), ?, ?, ?, NULL, NULL, ?)",
-                        [
-                            alert.alert_id,
-                            alert.camera_id,
-                            alert.start_time.ToNanoseconds(),
-                            alert.SerializeToString(),
-                        ],
-                    )
-                elif added.rowcount and event.event == UPDATED:
-                    db.execute(
-                        "UPDATE alerts SET message = ? WHERE alert_id = ?",
-                        [alert.SerializeToString(), alert.alert_id],
-                    )
-                elif added.rowcount:
-                    db.execute(
-                        "UPDATE alerts SET end_ns = ?, stored_end = ?, message = ?"
-                        " WHERE alert_id = ?",
-                        [
-                            alert.end_time.ToNanoseconds(),
-                            time.time(),
-                            alert.SerializeToString(),
-                            alert.alert_id,
-                        ],
-                    )
+                if added.rowcount:
+                    _apply(db, added.lastrowid, event)
             db.execute("REPLACE INTO progress VALUES (0, ?, ?)", [str(cursor), targets])
-            if events:
-                self._lock.notify_all()
+
+        self._db.run(write)
+        if events:
+            with self._db.lock:
+                self._db.lock.notify_all()
+            self.on_events()
 
     def active(self) -> list[Alert]:
-        rows = self._all("SELECT message FROM alerts WHERE stored_end IS NULL")
-        return [Alert.FromString(message) for [message] in rows]
+        query = "SELECT message FROM alerts WHERE stored_end IS NULL"
+        return self._db.run(lambda db: [Alert.FromString(each) for [each] in db.execute(query)])
 
     def query(self, request: api.QueryAlertsRequest) -> api.QueryAlertsResponse:
         size, (start, end) = page_size(request.page_size), bounds_of(request.time_range)
         [before] = parse_token(request.page_token, [int]) if request.page_token else [INT64]
-        rows = self._all(
-            f"SELECT sequence, message FROM alerts WHERE sequence < :before AND {ON_CAMERAS}"
+        source = (
+            "(SELECT events.sequence, alerts.camera_id, start_ns, end_ns, stored_end,"
+            f" alerts.message FROM events CROSS JOIN alerts ON {_ALERT_OF_END}"
+            f" WHERE event_id LIKE '%-{ENDED}')"
+            if request.ended
+            else "alerts"
+        )
+        query = (
+            f"SELECT sequence, message FROM {source} WHERE sequence < :before AND {ON_CAMERAS}"
             f" AND start_ns < :end AND coalesce(end_ns >= :start, 1)"
-            f" {'AND stored_end IS NULL' * request.active} ORDER BY sequence DESC LIMIT {size + 1}",
-            {"before": before, "start": start, "end": end, "cameras": _names(request.camera_ids)},
+            f" {'AND stored_end IS NULL' * request.active} ORDER BY sequence DESC LIMIT {size + 1}"
+        )
+        cameras = camera_list(request.camera_ids)
+        values = {"before": before, "start": start, "end": end, "cameras": cameras}
+        rows = self._db.read(
+            lambda db: [(n, Alert.FromString(each)) for n, each in db.execute(query, values)]
         )
         return api.QueryAlertsResponse(
-            alerts=[Alert.FromString(message) for _, message in rows[:size]],
+            alerts=[alert for _, alert in rows[:size]],
             next_page_token=make_token([rows[size - 1][0]]) if len(rows) > size else "",
         )
 
@@ -118,9 +115,9 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
         A cursor is the last event given, and the newest at the time of subscribing. Up to that
         one, only the events of alerts that last are given.
         """
-        cameras = _names(request.camera_ids)
-        with self._lock:
-            newest = self._newest()
+        cameras = camera_list(request.camera_ids)
+        with self._db.lock:
+            [[newest]] = self._db.execute(f"SELECT {_NEWEST}")
             if not request.cursor:
                 return [api.SubscribeAlertsResponse(cursor=f"0-{newest}")]
             after, joined = Cursor.parse(request.cursor)
@@ -135,61 +132,77 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
                 f" ORDER BY 1 LIMIT {BATCH_SIZE}"
             )
             values = {"after": after, "joined": joined, "cameras": cameras}
-            rows = self._lock.wait_for(lambda: self._all(query, values), seconds)
+            rows = self._db.lock.wait_for(lambda: self._events(query, values), seconds)
+        # Of the replays that are left out, the caller needs at most a cursor that passes them.
         return [
-            api.SubscribeAlertsResponse(
-                cursor=f"{sequence}-{joined}", event=AlertEvent.FromString(message)
-            )
-            for sequence, message in rows
+            api.SubscribeAlertsResponse(cursor=f"{sequence}-{joined}", event=shown)
+            for sequence, event in rows
+            if (shown := event if request.include_replays or not event.alert.replay else None)
+            or sequence == rows[-1][0]
         ]
 
     def register(self, receivers: Sequence[str]) -> None:
         """A new receiver starts from now."""
-        with self._lock, self._db as db:
-            rows = [(name, self._newest()) for name in receivers]
-            db.executemany("INSERT OR IGNORE INTO receivers VALUES (?, ?)", rows)
-            db.execute(
-                "DELETE FROM receivers WHERE name NOT IN (SELECT value FROM json_each(?))",
-                [json.dumps(receivers)],
-            )
-
-    def undelivered(self, receiver: str) -> list[tuple[int, AlertEvent]]:
-        rows = self._all(
-            "SELECT sequence, message FROM events WHERE sequence >"
-            f" (SELECT sequence FROM receivers WHERE name = ?) ORDER BY 1 LIMIT {BATCH_SIZE}",
-            [receiver],
+        self._receivers = receivers
+        self._db.run(self._add_receivers)
+        self._db.execute(
+            "DELETE FROM receivers WHERE name NOT IN (SELECT value FROM json_each(?))",
+            [json.dumps(receivers)],
         )
-        return [(sequence, AlertEvent.FromString(message)) for sequence, message in rows]
+
+    def undelivered(self, receiver: str, newest: bool = False) -> list[tuple[int, AlertEvent]]:
+        return self._events(
+            "SELECT sequence, message FROM events WHERE sequence >"
+            " (SELECT sequence FROM receivers WHERE name = :name)"
+            f" ORDER BY 1 {'DESC' * newest} LIMIT {BATCH_SIZE}",
+            {"name": receiver},
+        )
 
     def delivered(self, receiver: str, sequence: int) -> None:
-        with self._lock, self._db as db:
-            db.execute("UPDATE receivers SET sequence = ? WHERE name = ?", [sequence, receiver])
+        self._db.execute("UPDATE receivers SET sequence = ? WHERE name = ?", [sequence, receiver])
 
-    def prune(self, days: float) -> None:
-        """Removes some alerts that ended long ago, unless a receiver still waits for them."""
-        with self._lock, self._db as db:
+    def prune(self, days: float, now: float) -> None:
+        """Removes some alerts that ended long ago. For a receiver, they wait twice as long."""
+
+        def remove(db: sqlite3.Connection) -> None:
             old = db.execute(
-                "SELECT alert_id FROM alerts JOIN events ON event_id = alert_id || '-ended'"
-                " WHERE stored_end < ? AND NOT EXISTS"
-                f" (SELECT 1 FROM receivers WHERE sequence < events.sequence) LIMIT {PRUNE_ALERTS}",
-                [time.time() - days * 86400],
+                f"SELECT alert_id FROM alerts LEFT JOIN events ON {_END_OF_ALERT}"
+                " WHERE stored_end < ? AND (stored_end < ? OR NOT EXISTS"
+                " (SELECT 1 FROM receivers WHERE sequence < events.sequence))"
+                f" LIMIT {PRUNE_ALERTS}",
+                [now - days * 86400, now - 2 * days * 86400],
             ).fetchall()
             db.executemany("DELETE FROM alerts WHERE alert_id = ?", old)
             db.executemany(f"DELETE FROM events WHERE {_of_alert('?1')}", old)
 
-    def _newest(self) -> int:
-        return sum(n for [n] in self._all("SELECT seq FROM sqlite_sequence WHERE name = 'events'"))
+        self._db.run(remove)
 
-    def _all(self, query: str, values: Any = ()) -> list[Any]:
-        with self._lock:
-            return self._db.execute(query, values).fetchall()
+    def _events(self, query: str, values: dict[str, object]) -> list[tuple[int, AlertEvent]]:
+        return self._db.run(
+            lambda db: [(n, AlertEvent.FromString(each)) for n, each in db.execute(query, values)]
+        )
+
+    def _add_receivers(self, db: sqlite3.Connection) -> None:
+        rows = [[name] for name in self._receivers]
+        db.executemany(f"INSERT OR IGNORE INTO receivers VALUES (?, {_NEWEST})", rows)
+
+    def _mend(self, db: sqlite3.Connection) -> None:
+        for sequence, message in db.execute("SELECT sequence, message FROM events ORDER BY 1"):
+            _apply(db, sequence, AlertEvent.FromString(message))
+        self._add_receivers(db)
+
+
+def _apply(db: sqlite3.Connection, sequence: int | None, event: AlertEvent) -> None:
+    alert = event.alert
+    end = (alert.end_time.ToNanoseconds(), time.time()) if event.event == ENDED else (None, None)
+    start = (sequence, alert.alert_id, alert.camera_id, alert.start_time.ToNanoseconds())
+    db.execute(
+        "INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (alert_id) DO UPDATE"
+        " SET end_ns = ?5, stored_end = ?6, message = ?7 WHERE stored_end IS NULL",
+        [*start, *end, alert.SerializeToString()],
+    )
 
 
 def _of_alert(alert_id: str) -> str:
     """An event's ID is its alert's, a hyphen and more. As a range, it uses the index."""
     return f"event_id BETWEEN {alert_id} || '-' AND {alert_id} || '.'"
-
-
-def _names(camera_ids: Sequence[str]) -> str:
-    check_filter(api.Filter(camera_ids=camera_ids))
-    return json.dumps(list(camera_ids))

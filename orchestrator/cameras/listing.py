@@ -3,20 +3,37 @@
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.service_pb2 import GetStatusResponse
 from workers.ledger.keys import STATUS
-from workers.ledger.ledger import WATCHING, Ledger
+from workers.ledger.ledger import WATCHING, Ledger, unknown_camera
+
+# A list holds this much of the setups, so that it stays under the 4 MiB that gRPC clients accept.
+MAX_SETUP_BYTES = 2**19
 
 
-def list_cameras(
-    ledger: Ledger, unsupervised: types.CameraState.ValueType = types.CAMERA_STATE_DOWN
-) -> list[types.Camera]:
+def list_cameras(ledger: Ledger) -> list[types.Camera]:
+    records = ledger.cameras()
+    setups = ledger.setups(records, MAX_SETUP_BYTES)
+    return _as_measured(ledger, [each.as_camera(setups.get(each.key)) for each in records])
+
+
+def get_camera(ledger: Ledger, camera_id: str) -> types.Camera:
+    record = ledger.find(camera_id) or unknown_camera(camera_id)
+    return _as_measured(ledger, [record.as_camera(ledger.setup(record.key).setup)])[0]
+
+
+def read_rates(ledger: Ledger) -> dict[str, types.Camera] | None:
+    """Each camera's rate and latency, by ID; or None if no supervisor reports."""
+    published = ledger.redis.get(STATUS)
+    if published is None:
+        return None
+    return {each.camera_id: each for each in GetStatusResponse.FromString(published).cameras}
+
+
+def _as_measured(ledger: Ledger, cameras: list[types.Camera]) -> list[types.Camera]:
     """Without a supervisor nobody keeps the states true, so none is called live or blind."""
-    cameras, published = [each.as_camera() for each in ledger.cameras()], ledger.redis.get(STATUS)
-    rates = {
-        each.camera_id: each for each in GetStatusResponse.FromString(published or b"").cameras
-    }
-    for camera in cameras:
-        if camera.state in WATCHING and published is None:
-            camera.state, camera.reason = unsupervised, "the service is not ready"
-        elif camera.state in WATCHING and camera.camera_id in rates:
+    rates = read_rates(ledger)
+    for camera in (each for each in cameras if each.state in WATCHING):
+        if rates is None:
+            camera.state, camera.reason = types.CAMERA_STATE_DOWN, "the service is not ready"
+        elif camera.camera_id in rates:
             camera.MergeFrom(rates[camera.camera_id])
     return cameras

@@ -9,7 +9,7 @@ from irwatch.v1 import types_pb2 as types
 from irwatch.v1.head_pb2 import OpenPushRequest, OpenPushResponse
 from irwatch.v1.streams_pb2 import CameraSpec
 from orchestrator.cameras.registry import Registry
-from orchestrator.cameras.specs import follow_on, pushed_spec
+from orchestrator.cameras.specs import follow_on, last_own_time, pushed_spec
 from workers.ledger.commit import Outcome
 from workers.ledger.ledger import SESSION_SECONDS, Ledger, unknown_camera
 from workers.ledger.record import CameraRecord
@@ -55,9 +55,12 @@ class Pushes:
         resumes = same and (reconnecting or record.state != types.CAMERA_STATE_FINISHED)
         if resumes:
             spec.first_index, spec.start_ns = old.first_index, old.start_ns
+            spec.is_dated = old.is_dated
         else:
-            follow_on(spec, record.read_until, record.time_ns)
-        self._ledger.set_spec(record.key, spec, start_anew=not resumes)
+            follow_on(spec, record.read_until, last_own_time(record))
+        # The last known scene tells of a lens that was covered between two live feeds.
+        kept = ["health"] if old.realtime and spec.realtime else []
+        self._ledger.set_spec(record.key, spec, None if resumes else kept)
         return record
 
     def _is_pushed(self, camera_id: str) -> bool:

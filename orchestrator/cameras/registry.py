@@ -11,11 +11,11 @@ from irwatch.v1 import types_pb2 as types
 from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.streams_pb2 import CameraSpec
 from orchestrator.cameras.setups import redeclared
-from orchestrator.cameras.specs import follow_on, source_spec
+from orchestrator.cameras.specs import follow_on, last_own_time, source_spec
 from orchestrator.history.store import History
 from workers.ledger.commit import Outcome
-from workers.ledger.ledger import REMOVED, Ledger, unknown_camera
-from workers.ledger.record import CameraRecord
+from workers.ledger.ledger import Ledger, unknown_camera
+from workers.ledger.record import REMOVED, CameraRecord
 
 DECLARED_FIELDS = ("source", "realtime", "loop", "calibration", "options", "declared")
 
@@ -32,7 +32,7 @@ class Registry:
                 raise DuplicateError(f"the camera {spec.camera_id!r} already exists")
             record = self.create(spec, request.setup)
         self._ledger.wake_supervisor()
-        return api.AddCameraResponse(camera=record.as_camera())
+        return api.AddCameraResponse(camera=record.as_camera(request.setup))
 
     def declare(self, requests: Sequence[api.AddCameraRequest]) -> None:
         """Makes the declared cameras these. One that is unchanged goes on where it was."""
@@ -46,7 +46,8 @@ class Registry:
         for record in self._ledger.cameras():
             old, new = record.spec, wanted.get(record.spec.camera_id)
             if new:
-                setups[old.camera_id] = redeclared(record, new.declared_setup)
+                now = self._ledger.setup(record.key).setup
+                setups[old.camera_id] = redeclared(now, old.declared_setup, new.declared_setup)
             if new and all(getattr(old, name) == getattr(new, name) for name in DECLARED_FIELDS):
                 old.declared_setup.CopyFrom(wanted.pop(old.camera_id).declared_setup)
                 self._ledger.set_setup(record.key, setups[old.camera_id])
@@ -61,7 +62,7 @@ class Registry:
         ledger, camera_id = self._ledger, request.camera_id
         with self.lock:
             record = ledger.stop(ledger.find(camera_id) or unknown_camera(camera_id))
-            self._history.note_removal(camera_id, record.read_until, record.time_ns)
+            self._history.note_removal(camera_id, record.read_until, last_own_time(record))
             ledger.commit([Outcome(record.as_lease(), types.CAMERA_STATE_DOWN, REMOVED)])
             ledger.delete(record)
         ledger.wake_supervisor()

@@ -11,7 +11,6 @@ from irwatch.v1 import service_pb2 as api
 from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.types_pb2 import Camera
 from workers.ledger.ledger import Ledger, unknown_camera
-from workers.ledger.record import CameraRecord
 
 POSE = ("pose",)
 ZONING = ("zones", "rules")  # Rules name zones, so they change together.
@@ -33,9 +32,10 @@ class Setups:
         check_setup(parts)
         with self._lock:
             record = self._ledger.find(camera_id) or unknown_camera(camera_id)
-            _replace(record.setup, parts, names)
-            self._ledger.set_setup(record.key, record.setup)
-        return record.as_camera()
+            setup = self._ledger.setup(record.key).setup
+            _replace(setup, parts, names)
+            self._ledger.set_setup(record.key, setup)
+        return record.as_camera(setup)
 
 
 def _replace(setup: CameraSetup, parts: CameraSetup, names: Sequence[str]) -> None:
@@ -44,9 +44,9 @@ def _replace(setup: CameraSetup, parts: CameraSetup, names: Sequence[str]) -> No
     FieldMask(paths=names).MergeMessage(parts, setup)
 
 
-def redeclared(record: CameraRecord, declared: CameraSetup) -> CameraSetup:
+def redeclared(setup: CameraSetup, before: CameraSetup, declared: CameraSetup) -> CameraSetup:
     """Only what the file has changed is replaced, so zones drawn since outlast a restart."""
     for names in (POSE, ZONING):
-        if any(getattr(declared, n) != getattr(record.spec.declared_setup, n) for n in names):
-            _replace(record.setup, declared, names)
-    return record.setup
+        if any(getattr(declared, n) != getattr(before, n) for n in names):
+            _replace(setup, declared, names)
+    return setup

@@ -7,6 +7,7 @@ from irwatch import limits
 from irwatch.errors import BadInputError, LimitError
 from irwatch.nuc.calibration import Calibration
 from irwatch.site.setup import check_setup
+from irwatch.sources import SIMULATED
 from irwatch.sources.address import is_live
 from irwatch.sources.pushed import CODECS
 from irwatch.sources.source import confine, confine_source, open_source, profiled
@@ -14,10 +15,12 @@ from irwatch.sources.timeline import DEFAULT_RATE
 from irwatch.types import SECOND
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.streams_pb2 import CameraSpec
+from workers.ledger.record import CameraRecord
 
 # A pushed or live feed's size is not known when it is placed.
 TYPICAL_PIXELS = 640 * 512
 LATEST_START_SECONDS = 7_258_118_400  # The year 2200: nanoseconds overflow in 2262.
+MAX_AHEAD_NS = 24 * 3600 * SECOND
 
 
 def source_spec(request: api.AddCameraRequest, media: Path, declared: bool = False) -> CameraSpec:
@@ -44,6 +47,8 @@ def source_spec(request: api.AddCameraRequest, media: Path, declared: bool = Fal
         calibration = spec.calibration and Calibration.load(Path(spec.calibration))
         with open_source(spec.source, spec.options) as source:
             spec.frame_rate = source.rate
+            has_end = source.frame_count is not None or not spec.source.startswith(SIMULATED)
+            spec.can_wait = has_end and not (spec.realtime or spec.loop)
             if not live:
                 first = next(profiled(source.pictures(), spec.options.profile)).pixels
                 spec.frame_pixels = (calibration.apply(first) if calibration else first).size
@@ -73,6 +78,7 @@ def pushed_spec(request: api.PushOpen) -> CameraSpec:
         camera_id=request.camera_id,
         realtime=request.live,
         start_ns=request.start_time.ToNanoseconds(),
+        is_dated=bool(request.start_time.ToNanoseconds()),
         frame_rate=request.frame_rate or DEFAULT_RATE,
         frame_pixels=TYPICAL_PIXELS,
         recording_id=request.recording_id,
@@ -80,10 +86,14 @@ def pushed_spec(request: api.PushOpen) -> CameraSpec:
     )
 
 
+def last_own_time(record: CameraRecord) -> int:
+    """Of its last frame, or 0 if its client chose the date: that must date no later recording."""
+    return 0 if record.spec.is_dated else record.time_ns
+
+
 def follow_on(spec: CameraSpec, next_index: int, last_ns: int) -> None:
     """A recording that ran flat out has times in the future. The next one starts after them."""
-    spec.first_index = next_index
+    spec.first_index, now = next_index, time.time_ns()
     if not spec.start_ns:
-        spec.start_ns = max(
-            time.time_ns(), 0 if spec.realtime else last_ns + round(SECOND / spec.frame_rate)
-        )
+        follows = not spec.realtime and last_ns < now + MAX_AHEAD_NS
+        spec.start_ns = max(now, last_ns + round(SECOND / spec.frame_rate)) if follows else now

@@ -1,4 +1,4 @@
-"""Commands for cameras' poses and zones, and for alerts."""
+"""Commands for cameras' poses and zones, and for alerts and coverage."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,8 +7,9 @@ from typer import Argument, Option, Typer
 
 from irwatch import defaults
 from irwatch.client import Pose, TimeRange
-from irwatch.errors import BadInputError, NotFoundError
+from irwatch.errors import BadInputError
 from irwatch.results.json_form import as_json, format_time
+from irwatch.v1.alerts_pb2 import Alert
 from orchestrator.cli.options import CaFile, Cameras, Json, Server, TokenFile
 from orchestrator.cli.output import print_json, print_records
 from orchestrator.cli.remote import CameraId, Since, camera_app, check_cameras, connect, parse_time
@@ -43,9 +44,7 @@ def pose(
         k: v for k, v in locals().items() if k in Pose.DESCRIPTOR.fields_by_name and v is not None
     }
     with connect(server, token_file, ca_file) as client:
-        camera = next((each for each in client.cameras() if each.camera_id == camera_id), None)
-        if camera is None:
-            raise NotFoundError(f"no camera {camera_id!r}")
+        camera = client.camera(camera_id)
         if given or clear:
             new = Pose() if clear else camera.setup.pose
             for name, value in given.items():
@@ -83,6 +82,7 @@ def alerts(
     until: Since = None,
     follow: Annotated[bool, Option("--follow", help="Print starts and ends as they come.")] = False,
     cursor: Annotated[str, Option(help="Follow on after the JSON line with this cursor.")] = "",
+    replays: Annotated[bool, Option("--replays", help="Follow recordings' alerts too.")] = False,
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
     ca_file: CaFile = None,
@@ -95,15 +95,10 @@ def alerts(
     with connect(server, token_file, ca_file) as client:
         check_cameras(client, cameras)
         if not (follow or cursor):
-            records = map(as_json, client.alerts(cameras or (), during, active))
-            columns = ("alert_id", "start_time", "end_time", "summary")
-            print_records(
-                records if json else ({key: each.get(key) for key in columns} for each in records),
-                json,
-                "No alerts.",
-            )
+            stored = client.alerts(cameras or (), during, active)
+            print_records(map(as_json if json else _alert_row, stored), json, "No alerts.")
             return
-        for response in client.subscribe_alerts(cameras or (), cursor):
+        for response in client.subscribe_alerts(cameras or (), cursor, replays):
             event, alert = response.event, response.event.alert
             if event.event and json:
                 print_json(as_json(event) | {"cursor": response.cursor})
@@ -111,4 +106,35 @@ def alerts(
                 time = format_time(
                     alert.end_time if alert.HasField("end_time") else alert.start_time
                 )
-                print(f"{time}  {event.event:<7}  {alert.summary}", flush=True)
+                print(f"{time}  {event.event:<7}  {_marked(alert)}", flush=True)
+
+
+def _alert_row(alert: Alert) -> dict[str, object]:
+    fields = as_json(alert)
+    row = {key: fields.get(key) for key in ("alert_id", "start_time", "end_time")}
+    return row | {"summary": _marked(alert)}
+
+
+def _marked(alert: Alert) -> str:
+    return "Replay: " * alert.replay + alert.summary
+
+
+@app.command()
+def coverage(
+    cameras: Cameras = None,
+    gaps: Annotated[bool, Option("--gaps", help="Only when they were not watched.")] = False,
+    since: Since = None,
+    until: Since = None,
+    server: Server = defaults.SERVER,
+    token_file: TokenFile = None,
+    ca_file: CaFile = None,
+    json: Json = False,
+) -> None:
+    """Print when the live cameras were watched, and why they were not, newest first."""
+    during = TimeRange(start=parse_time(since), end=parse_time(until))
+    with connect(server, token_file, ca_file) as client:
+        check_cameras(client, cameras)
+        spans = map(as_json, client.coverage(cameras or (), during, gaps))
+        columns = ("camera_id", "start_time", "end_time", "cause", "reason")
+        rows = spans if json else ({key: each.get(key) for key in columns} for each in spans)
+        print_records(rows, json, "Nothing is on record.")

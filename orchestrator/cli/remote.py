@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from google.protobuf.timestamp_pb2 import Timestamp
 from typer import Argument, Option, Typer
@@ -14,7 +14,8 @@ from irwatch.client import Client, Filter, TimeRange
 from irwatch.client.feeds import FileFeed
 from irwatch.errors import BadInputError, ForbiddenError, NotFoundError
 from irwatch.results.export import export_results, export_tracks
-from irwatch.results.json_form import as_json, format_time, state_name
+from irwatch.results.json_form import as_json, format_duration, format_time, state_name
+from irwatch.util.files import read_tokens
 from irwatch.v1.types_pb2 import FrameResult
 from orchestrator.cli.options import (
     CaFile,
@@ -46,7 +47,7 @@ Since = Annotated[str | None, Option(help=TIME_HELP)]
 
 
 def connect(server: str, token_file: Path | None, ca_file: Path | None) -> Client:
-    tokens = token_file.read_text("utf-8-sig").split() if token_file else []
+    tokens = read_tokens(token_file) if token_file else {}
     return Client(server, next(iter(tokens), None), ca_file)
 
 
@@ -122,7 +123,7 @@ def push(
     ca_file: CaFile = None,
     json: Annotated[bool, Option("--json", help="Print each frame's result.")] = False,
 ) -> None:
-    """Stream a recording in, and wait for every frame's result. An interrupted push resumes."""
+    """Stream a recording in as a replay, and wait for its results. A broken push resumes."""
     from irwatch.util.progress import with_progress
 
     feed, frames, tracks = FileFeed(file, source_options(profile, raw, rate)), 0, set()
@@ -239,14 +240,27 @@ def status(
     ca_file: CaFile = None,
     json: Json = False,
 ) -> None:
-    """Show the cameras, the workers and the nodes. Fails until the service is ready."""
+    """Show the cameras, their coverage, the workers and the nodes. Fails until it is ready."""
     with connect(server, token_file, ca_file) as client:
         report = as_json(client.status())
     problems = [{"problem": problem} for problem in report["problems"]]
-    print_records(
-        [report] if json else report["cameras"] + report["workers"] + report["nodes"] + problems,
-        json,
-    )
+    cameras = [{k: v for k, v in c.items() if k != "omitted_setup"} for c in report["cameras"]]
+    watched = list(map(_coverage_row, report["coverage"]))
+    tables = cameras + watched + report["workers"] + report["nodes"] + problems
+    print_records([report] if json else tables, json)
+
+
+def _coverage_row(coverage: dict[str, Any]) -> dict[str, str]:
+    now, seconds = coverage["now"], coverage["seconds"]
+    lost = sorted(seconds.keys() - {"watched"}, key=seconds.get, reverse=True)
+    return {
+        "live_camera": now["camera_id"],
+        "now": now["cause"],
+        "since": now["start_time"],
+        # Rounded down, so that 100% means all of it.
+        "watched_in_24_h": f"{int(coverage['watched_share'] * 1000) / 10}%",
+        "not_watched": ", ".join(f"{each} {format_duration(seconds[each])}" for each in lost),
+    }
 
 
 @app.command()

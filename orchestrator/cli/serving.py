@@ -30,7 +30,12 @@ RedisUrl = Annotated[
 ]
 ClusterIp = Annotated[str | None, Option(help="This machine's address among the cluster's nodes.")]
 ClusterTls = Annotated[
-    bool | None, Option("--cluster-tls", help="Encrypt Ray and Redis between nodes.")
+    bool | None,
+    Option(
+        "--cluster-tls/--no-cluster-tls",
+        help="Encrypt Ray and Redis between nodes.",
+        show_default="on",
+    ),
 ]
 Cpus = Annotated[int | None, Option(help="Cores for this machine's workers.", show_default="all")]
 Gpus = Annotated[int | None, Option(help="GPUs for this machine's workers.", show_default="all")]
@@ -137,7 +142,7 @@ def node(
     from orchestrator.settings.service import load_settings
     from workers.children import free_port, redis_program
 
-    settings = load_settings(None, **options)
+    settings = load_settings(None, **options).with_own_ray()
     redis_program()
     free_port(settings.cluster_ip)
     with until_signalled(), runtime_folder() as folder, ProcessMonitor() as monitor:

@@ -22,23 +22,22 @@ from orchestrator.console.messages import error_response, parse_request, read_bo
 from orchestrator.console.metrics import CONTENT_TYPE, render_metrics
 from orchestrator.console.session import authorization, session
 from orchestrator.console.streams import Streams
-from orchestrator.frontend.access import Access
 from orchestrator.frontend.api import Api
 
 STATIC = Path(__file__).with_name("static")
 
 
-def make_app(api: Api, access: Access) -> Starlette:
+def make_app(api: Api) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Whatever the system's own table says.
     return Starlette(
         routes=[
             Route("/healthz", _health),
             Route("/readyz", partial(_readiness, api)),
             Route("/metrics", partial(_metrics, api)),
-            Route("/session", partial(session, access), methods=["GET", "POST", "DELETE"]),
+            Route("/session", partial(session, api), methods=["GET", "POST", "DELETE"]),
             Route("/labels.js", _labels),
-            Route("/api/{method}", partial(_call, api, access), methods=["POST"]),
-            WebSocketRoute("/api/{method}", Streams(api, access).serve),
+            Route("/api/{method}", partial(_call, api), methods=["POST"]),
+            WebSocketRoute("/api/{method}", Streams(api).serve),
             Route("/export/{kind}.{format}", partial(download, api)),
             Route("/{path:path}", StaticFiles(directory=STATIC, html=True), methods=["GET"]),
         ],
@@ -70,9 +69,9 @@ def _metrics(api: Api, request: Request) -> Response:
     return Response(render_metrics(status), media_type=CONTENT_TYPE)
 
 
-async def _call(api: Api, access: Access, request: Request) -> Response:
+async def _call(api: Api, request: Request) -> Response:
     method, caller = request.path_params["method"], authorization(request)
-    access.check(caller, changes=False)  # A stranger's body is not even read.
+    await run_in_threadpool(api.admit, caller)  # A stranger's body is not even read.
     body = await read_body(request)
 
     def answer() -> Response:

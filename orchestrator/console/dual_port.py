@@ -33,8 +33,9 @@ class TlsOrPlain(asyncio.Protocol):
     async def _hand_over(self, connection: socket.socket) -> None:
         try:
             tls = self._tls if await _first_byte(connection) == TLS_HANDSHAKE else None
+            timeout = FIRST_BYTE_SECONDS if tls else None
             await asyncio.get_running_loop().connect_accepted_socket(
-                self._new_http, connection, ssl=tls
+                self._new_http, connection, ssl=tls, ssl_handshake_timeout=timeout
             )
         except OSError:
             connection.close()

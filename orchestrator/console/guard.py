@@ -81,10 +81,4 @@ def _is_from_elsewhere(scope: Scope, headers: Headers, host: str) -> bool:
 def _own_names(settings: Settings) -> Iterator[str]:
     yield from ("localhost", "127.0.0.1", "::1", settings.host, *settings.http_hosts)
     if settings.credentials:
-        from cryptography import x509
-
-        pem = Credentials(settings.credentials).tls.certificate.read_bytes()
-        for extension in x509.load_pem_x509_certificate(pem).extensions:
-            if isinstance(extension.value, x509.SubjectAlternativeName):
-                yield from extension.value.get_values_for_type(x509.DNSName)
-                yield from map(str, extension.value.get_values_for_type(x509.IPAddress))
+        yield from Credentials(settings.credentials).hosts()

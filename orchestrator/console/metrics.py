@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -15,8 +15,10 @@ from prometheus_client.core import (
 )
 
 from irwatch.results.json_form import state_name
+from irwatch.v1.coverage_pb2 import CameraCoverage
 from irwatch.v1.service_pb2 import GetStatusResponse
 from irwatch.v1.types_pb2 import Camera, CameraState, Latency, Worker
+from orchestrator.coverage.causes import WATCHED
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 STATES = CameraState.values()[1:]
@@ -31,12 +33,14 @@ CAMERA_METRICS = (
 
 
 def render_metrics(status: GetStatusResponse | None) -> bytes:
-    """`status` is None while the service is not ready."""
+    """`status` is None while the service gives none."""
     return generate_latest(cast(Any, SimpleNamespace(collect=lambda: _metrics(status))))
 
 
 def _metrics(status: GetStatusResponse | None) -> Iterator[Metric]:
-    yield GaugeMetricFamily("irwatch_ready", "1 if the service is ready.", status is not None)
+    yield GaugeMetricFamily(
+        "irwatch_ready", "1 if the service is ready.", bool(status and status.ready)
+    )
     if status is None:
         return
     yield GaugeMetricFamily("irwatch_problems", "Problems in the status.", len(status.problems))
@@ -45,6 +49,7 @@ def _metrics(status: GetStatusResponse | None) -> Iterator[Metric]:
         "nodes", "Machines.", ["state"], (([s], nodes[s]) for s in ("ready", "starting", "parked"))
     )
     yield from _cameras(list(status.cameras))
+    yield from _coverage(status.coverage)
     yield from _pools(status.workers)
     yield _latencies(status.latencies)
 
@@ -57,6 +62,28 @@ def _cameras(cameras: list[Camera]) -> Iterator[Metric]:
         "1 for the state that the camera is in.",
         ["camera", "state"],
         (([c.camera_id, state_name(each)], c.state == each) for c in cameras for each in STATES),
+    )
+
+
+def _coverage(cameras: Sequence[CameraCoverage]) -> Iterator[Metric]:
+    named = [(each.now.camera_id, each) for each in cameras]
+    yield _family(
+        "camera_watched",
+        "1 if the live camera is watched now.",
+        ["camera"],
+        (([name], each.now.cause == WATCHED) for name, each in named),
+    )
+    yield _family(
+        "camera_watched_ratio",
+        "The share of the last 24 hours in which it was.",
+        ["camera"],
+        (([name], each.watched_share) for name, each in named),
+    )
+    yield _family(
+        "camera_coverage_seconds",
+        "The last 24 hours, by whether it was watched or why not.",
+        ["camera", "cause"],
+        (([name, cause], n) for name, each in named for cause, n in sorted(each.seconds.items())),
     )
 
 

@@ -13,7 +13,7 @@ from orchestrator.console.app import make_app
 from orchestrator.console.dual_port import TlsOrPlain
 from orchestrator.console.guard import Guard
 from orchestrator.console.messages import MAX_REQUEST_BYTES
-from orchestrator.frontend.access import Access
+from orchestrator.console.timed_http import TimedHttp
 from orchestrator.frontend.api import Api
 from orchestrator.settings.credentials import Credentials
 from orchestrator.settings.service import Settings
@@ -31,7 +31,7 @@ OPTIONS: dict[str, Any] = {
 }
 
 
-def start_console(settings: Settings, api: Api, access: Access) -> None:
+def start_console(settings: Settings, api: Api) -> None:
     """Returns once the port is open. The thread ends with the process."""
     tls = None
     try:
@@ -47,11 +47,7 @@ def start_console(settings: Settings, api: Api, access: Access) -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     except OSError as error:
         raise IrwatchError(f"cannot serve HTTP on port {settings.http_port}: {error}") from None
-    app = Guard(make_app(api, access), settings)
-    config = uvicorn.Config(app, http="h11", **OPTIONS)
-    if tls:
-        config.load()
-        either: Any = functools.partial(TlsOrPlain, tls, config.http_protocol_class)
-        config = uvicorn.Config(app, http=either, **OPTIONS)
-    server = uvicorn.Server(config)
+    app = Guard(make_app(api), settings)
+    protocol: Any = functools.partial(TlsOrPlain, tls, TimedHttp) if tls else TimedHttp
+    server = uvicorn.Server(uvicorn.Config(app, http=protocol, **OPTIONS))
     threading.Thread(target=server.run, args=([listener],), name="console", daemon=True).start()

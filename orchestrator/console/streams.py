@@ -20,7 +20,6 @@ from irwatch.v1.service_pb2 import WatchPreviewsRequest, WatchPreviewsResponse
 from irwatch.v1.types_pb2 import Preview
 from orchestrator.console.messages import failure, parse_request
 from orchestrator.console.session import authorization
-from orchestrator.frontend.access import Access
 from orchestrator.frontend.api import Api
 
 MAX_STREAMS = 128
@@ -33,15 +32,15 @@ PICTURES = ("corrected", "raw", "bias")
 
 
 class Streams:
-    def __init__(self, api: Api, access: Access) -> None:
-        self._api, self._access, self._open = api, access, 0
+    def __init__(self, api: Api) -> None:
+        self._api, self._open = api, 0
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
         with contextlib.suppress(WebSocketDisconnect, TimeoutError):
             try:
                 # First, so that strangers cannot use up the streams.
-                self._access.check(authorization(socket), changes=False)
+                await asyncio.to_thread(self._api.admit, authorization(socket))
                 with self._counted():
                     await self._relay(socket)
             except IrwatchError as error:

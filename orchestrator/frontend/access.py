@@ -1,13 +1,33 @@
 """Who may call what."""
 
-import hmac
+import contextlib
+import hashlib
+import logging
+import time
+from pathlib import Path
+from typing import NamedTuple
 
 import grpc
 
-from irwatch.errors import ForbiddenError, IrwatchError, UnauthenticatedError
-from irwatch.util.files import require
-from orchestrator.settings.credentials import Credentials
+from irwatch.errors import BadInputError, ForbiddenError, IrwatchError, UnauthenticatedError
+from irwatch.util.files import read_tokens, require
+from orchestrator.frontend.sessions import Sessions
+from orchestrator.settings.credentials import MIN_SECRET_LENGTH, Credentials
 from orchestrator.settings.service import Settings, is_loopback
+
+log = logging.getLogger(__name__)
+
+# In this order, so that a token in both is an admin's.
+TOKEN_FILES = (("read.token", False), ("admin.token", True))
+RELOAD_SECONDS = 0.25
+# Beside "Bearer TOKEN", the console's side gives this and its cookie.
+SESSION = "Session"
+
+
+class Caller(NamedTuple):
+    is_admin: bool
+    name: str = ""
+    token_digest: str = ""
 
 
 def check_access(settings: Settings) -> None:
@@ -16,37 +36,61 @@ def check_access(settings: Settings) -> None:
             f"off loopback, on {settings.host}, the service needs TLS and tokens: "
             "make them with `irwatch credentials DIR`, and pass --credentials DIR"
         )
-    Access(settings)
+    if settings.credentials:
+        _server_credentials(Credentials(settings.credentials))
+        for name, _ in TOKEN_FILES:
+            path = require(settings.credentials / name)
+            if any(len(token) < MIN_SECRET_LENGTH for token in read_tokens(path)):
+                raise BadInputError(
+                    f"each line of {path} must begin with a token of at least "
+                    f"{MIN_SECRET_LENGTH} characters"
+                )
 
 
 class Access:
     """With credentials, every connection uses TLS and every call needs a token."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.tls: grpc.ServerCredentials | None = None
-        self._tokens: list[tuple[bytes, bool]] = []
-        if settings.credentials:
-            credentials = Credentials(settings.credentials)
-            pair = (
-                require(credentials.tls.key).read_bytes(),
-                require(credentials.tls.certificate).read_bytes(),
-            )
-            self.tls = grpc.ssl_server_credentials([pair])
-            for name, is_admin in (("admin.token", True), ("read.token", False)):
-                self._tokens += [
-                    (f"Bearer {token}".encode(), is_admin) for token in credentials.secrets(name)
-                ]
+    def __init__(self, settings: Settings, sessions: Sessions) -> None:
+        self.sessions, self._folder = sessions, settings.credentials
+        self.tls = _server_credentials(Credentials(self._folder)) if self._folder else None
+        self._callers: dict[str, Caller] = {}
+        self._reload_due = 0.0
 
-    def check(self, authorization: str, changes: bool) -> None:
-        if not self.is_admin(authorization) and changes:
-            raise ForbiddenError("this token is read-only")
-
-    def is_admin(self, authorization: str) -> bool:
-        """Whether the caller may change things. A caller who may not even read is refused."""
-        if self.tls is None:
-            return True
-        given = authorization.encode(errors="replace")
-        roles = [is_admin for token, is_admin in self._tokens if hmac.compare_digest(given, token)]
-        if not roles:
+    def check(self, authorization: str, changes: bool = False) -> Caller:
+        if self._folder is None:
+            return Caller(is_admin=True)
+        kind, secret, *_ = *authorization.split(), "", ""
+        # A table is looked up by digest, so the time that this takes tells nothing of a token.
+        digest = self.sessions.token_of(secret) if kind == SESSION else _digest(secret)
+        caller = (
+            self._read_callers(self._folder).get(digest) if kind in (SESSION, "Bearer") else None
+        )
+        if caller is None:
             raise UnauthenticatedError("the token is missing or wrong")
-        return any(roles)
+        if changes and not caller.is_admin:
+            raise ForbiddenError("this token is read-only")
+        return caller
+
+    def _read_callers(self, folder: Path) -> dict[str, Caller]:
+        """A file that cannot be read lets nobody in."""
+        if (now := time.monotonic()) >= self._reload_due:
+            callers = {}
+            for file, is_admin in TOKEN_FILES:
+                with contextlib.suppress(OSError):
+                    for token, name in read_tokens(folder / file).items():
+                        if len(token) >= MIN_SECRET_LENGTH:
+                            callers[_digest(token)] = Caller(is_admin, name, _digest(token))
+            if self._reload_due and callers != self._callers:
+                log.info("the tokens have changed: there are now %d", len(callers))
+            self._callers, self._reload_due = callers, now + RELOAD_SECONDS
+        return self._callers
+
+
+def _server_credentials(credentials: Credentials) -> grpc.ServerCredentials:
+    files = (credentials.tls.key, credentials.tls.certificate)
+    key, certificate = (require(each).read_bytes() for each in files)
+    return grpc.ssl_server_credentials([(key, certificate)])
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

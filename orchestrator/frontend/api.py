@@ -6,47 +6,59 @@ second while it is quiet, so that its caller can stop.
 
 import contextlib
 import functools
-from collections.abc import Iterator
+import logging
+import resource
+import time
+from collections.abc import Generator, Iterator
 from typing import Any
 
+import psutil
 import redis
 from google.protobuf.message import Message
 
 from irwatch.errors import BadInputError, UnavailableError
-from irwatch.limits import MAX_POOL_SIZE
+from irwatch.limits import MAX_CONNECTIONS, MAX_POOL_SIZE
 from irwatch.v1 import service_pb2 as api
-from irwatch.v1.head_pb2 import FollowAlertsRequest, GetProblemsRequest
-from orchestrator.cameras.listing import list_cameras
+from irwatch.v1.head_pb2 import FollowAlertsRequest, GetConditionRequest
+from orchestrator.cameras.listing import get_camera, list_cameras
 from orchestrator.frontend.access import Access
 from orchestrator.frontend.fanout import Fanout
 from orchestrator.frontend.previews import watch_previews
 from orchestrator.frontend.subscribe import subscribe
 from orchestrator.head.client import call_head
 from workers.ledger.formats import VERSION
-from workers.ledger.keys import FORMAT, POOLS, STATUS
+from workers.ledger.keys import FLOWING, FORMAT, POOLS, STATUS
 from workers.ledger.ledger import Ledger
 from workers.stages.table import STAGES
+
+log = logging.getLogger(__name__)
 
 METHODS = api.DESCRIPTOR.services_by_name["IrwatchService"].methods_by_name
 # Every other method needs the admin's token.
 READING = frozenset(
     {"ListCameras", "GetStatus", "QueryDetections", "QueryTracks", "GetTrack", "GetTimeline"}
-    | {"QueryAlerts", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
+    | {"GetCamera", "QueryAlerts", "QueryCoverage", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
 )
+# A stream ends this soon after its token or its session has.
+RECHECK_SECONDS = 1
 
 
 class Api:
     def __init__(self, ledger: Ledger, access: Access) -> None:
-        self.ledger, self.fanout, self._access = ledger, Fanout(ledger.redis), access
+        self.ledger, self.fanout, self.access = ledger, Fanout(ledger.redis), access
 
     def call(self, method: str, request: Message, authorization: str) -> Any:
         """Any method with one response. `authorization` is the header: "Bearer TOKEN"."""
         own: dict[str, Any] = {
             "ListCameras": self._list_cameras,
+            "GetCamera": self._get_camera,
             "GetStatus": self._status,
             "ScalePool": self._scale,
         }
-        with self.guard(method, authorization):
+        with self.redis_errors():
+            caller = self.access.check(authorization, changes=method not in READING)
+            if caller.name and method not in (*READING, "SetPose"):  # A mount sets poses all day.
+                log.info("%r calls %s", caller.name, method)
             if method in own:
                 return own[method](request)
             return call_head(self.ledger.redis, method, request)
@@ -58,13 +70,29 @@ class Api:
             "SubscribeAlerts": self._subscribe_alerts,
             "WatchPreviews": functools.partial(watch_previews, self.ledger),
         }
-        with self.guard(method, authorization):
-            yield from streams[method](request)
+        return self.guarded(method, authorization, streams[method](request))
+
+    def guarded(
+        self, method: str, authorization: str, responses: Generator[Any, None, None]
+    ) -> Iterator[Any]:
+        """For as long as the caller may have them."""
+        with self.redis_errors(), contextlib.closing(responses):
+            self.access.check(authorization, changes=method not in READING)
+            checked = time.monotonic()
+            for response in responses:
+                if time.monotonic() > checked + RECHECK_SECONDS:
+                    with contextlib.suppress(redis.RedisError):  # A stream waits for Redis.
+                        self.access.check(authorization, changes=method not in READING)
+                    checked = time.monotonic()
+                yield response
+
+    def admit(self, authorization: str) -> None:
+        """Refuses a caller who may not even read."""
+        with self.redis_errors():
+            self.access.check(authorization)
 
     @contextlib.contextmanager
-    def guard(self, method: str, authorization: str) -> Iterator[None]:
-        """Checks the caller's token, and lets only IrwatchErrors out."""
-        self._access.check(authorization, changes=method not in READING)
+    def redis_errors(self) -> Iterator[None]:
         try:
             yield
         except redis.RedisError:
@@ -74,11 +102,14 @@ class Api:
 
     def is_ready(self) -> bool:
         with contextlib.suppress(redis.RedisError):
-            return bool(self.ledger.redis.exists(STATUS))
+            return bool(self.ledger.redis.exists(STATUS, FLOWING) == 2)
         return False
 
     def _list_cameras(self, _: api.ListCamerasRequest) -> api.ListCamerasResponse:
         return api.ListCamerasResponse(cameras=list_cameras(self.ledger))
+
+    def _get_camera(self, request: api.GetCameraRequest) -> api.GetCameraResponse:
+        return api.GetCameraResponse(camera=get_camera(self.ledger, request.camera_id))
 
     def _status(self, _: api.GetStatusRequest) -> api.GetStatusResponse:
         published = self.ledger.redis.get(STATUS)
@@ -89,9 +120,10 @@ class Api:
         status = api.GetStatusResponse.FromString(published)
         del status.cameras[:]
         status.cameras.extend(list_cameras(self.ledger))
-        status.problems.extend(
-            call_head(self.ledger.redis, "GetProblems", GetProblemsRequest()).problems
-        )
+        condition = call_head(self.ledger.redis, "GetCondition", GetConditionRequest())
+        status.problems.extend([*condition.problems, *_own_problems()])
+        status.coverage.extend(condition.coverage)
+        status.ready = self.is_ready()
         return status
 
     def _scale(self, request: api.ScalePoolRequest) -> api.ScalePoolResponse:
@@ -121,3 +153,9 @@ class Api:
             for response in responses:
                 asked.subscription.cursor = response.cursor
                 yield response
+
+
+def _own_problems() -> list[str]:
+    used, (most, _) = psutil.Process().num_fds(), resource.getrlimit(resource.RLIMIT_NOFILE)
+    is_crowded = used > 0.8 * min(most, MAX_CONNECTIONS)
+    return [f"a front end has {used:,} connections, and will soon refuse more"] * is_crowded

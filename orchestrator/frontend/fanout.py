@@ -62,10 +62,12 @@ class Fanout:
                     entries := read_after(self._catching_up, cursor, wait=False)
                 ):
                     for entry in entries:
-                        if entry.previous != cursor:
+                        if entry.is_lost:
+                            yield entry.cursor, _gap(min(cursor, entry.previous), entry.cursor)
+                        elif entry.previous != cursor:
                             yield entry.previous, _gap(cursor, entry.cursor)
                         cursor = entry.cursor
-                        if wanted(entry):
+                        if not entry.is_lost and wanted(entry):
                             yield cursor, entry
                     yield cursor, None
                 while not listener.detached:
@@ -110,7 +112,8 @@ class Fanout:
                     self._cursor = None
                     return
                 if entries:
-                    self._hand_out(entries, missed=entries[0].previous != cursor)
+                    missed = entries[0].previous != cursor or any(each.is_lost for each in entries)
+                    self._hand_out(entries, missed)
                     cursor = self._cursor = entries[-1].cursor
 
     def _hand_out(self, entries: list[Entry], missed: bool) -> None:
@@ -126,6 +129,6 @@ class Fanout:
 
 def _gap(start: Cursor, end: Cursor) -> Gap:
     gap = Gap()
-    gap.start.FromMilliseconds(start.milliseconds)
-    gap.end.FromMilliseconds(end.milliseconds)
+    gap.start.FromMilliseconds(start.stored_ms)
+    gap.end.FromMilliseconds(end.stored_ms)
     return gap

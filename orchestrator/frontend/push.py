@@ -4,7 +4,7 @@ import contextlib
 import functools
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import grpc
 import redis
@@ -58,7 +58,7 @@ class PushCall:
         self._lease: Lease | None = None
         self._pause = SHORTEST_PAUSE
 
-    def responses(self) -> Iterator[api.PushResponse]:
+    def responses(self) -> Generator[api.PushResponse, None, None]:
         first = next(self._requests, api.PushRequest())
         if not first.HasField("open"):
             raise BadInputError("a Push call starts with `open`")

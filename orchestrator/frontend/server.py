@@ -15,6 +15,7 @@ from irwatch.v1.service_pb2_grpc import add_IrwatchServiceServicer_to_server
 from orchestrator.frontend.access import Access, check_access
 from orchestrator.frontend.api import Api
 from orchestrator.frontend.servicer import Servicer
+from orchestrator.frontend.sessions import Sessions
 from orchestrator.runtime.processes import until_signalled
 from orchestrator.settings.service import Settings
 from workers.ledger.ledger import Ledger
@@ -24,8 +25,9 @@ SERVICE = "irwatch.v1.IrwatchService"
 
 def run_front_end(settings: Settings) -> None:
     check_access(settings)
-    access = Access(settings)
-    api = Api(Ledger(settings.redis_url), access)
+    ledger = Ledger(settings.redis_url)
+    access = Access(settings, Sessions(ledger.redis))
+    api = Api(ledger, access)
     server = grpc.server(
         ThreadPoolExecutor(MAX_CALLS), options=SERVER_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS
     )
@@ -53,7 +55,7 @@ def run_front_end(settings: Settings) -> None:
     if settings.http_port is not None:
         from orchestrator.console.server import start_console
 
-        start_console(settings, api, access)
+        start_console(settings, api)
     update_health()
     server.start()
     with until_signalled():

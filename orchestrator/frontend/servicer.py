@@ -27,8 +27,9 @@ class Servicer:
 
     def Push(self, requests: Iterator[PushRequest], context: Context) -> Iterator[PushResponse]:
         api = self._api
-        with _status_codes(context), api.guard("Push", _authorization(context)):
-            yield from PushCall(api.ledger, api.fanout, requests, context).responses()
+        responses = PushCall(api.ledger, api.fanout, requests, context).responses()
+        with _status_codes(context):
+            yield from api.guarded("Push", _authorization(context), responses)
 
     def _call(self, method: str, request: Message, context: Context) -> Message:
         with _status_codes(context):

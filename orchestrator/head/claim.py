@@ -1,8 +1,9 @@
 """What the head keeps in the durable Redis about itself."""
 
 import contextlib
+import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import redis
 
@@ -23,6 +24,8 @@ class Claim(contextlib.AbstractContextManager["Claim"]):
         if ledger.redis.pubsub_numsub(channel)[0][1]:
             raise IrwatchError("another irwatch service is using this Redis")
         self._ledger, self._renew_due = ledger, 0.0
+        self.on_restart: Callable[[], None] = lambda: None  # Of Redis.
+        self._run_id = self._read_run_id()
         self._subscription = ledger.redis.pubsub()
         self._subscription.subscribe(channel)
 
@@ -40,7 +43,13 @@ class Claim(contextlib.AbstractContextManager["Claim"]):
         if time.monotonic() < self._renew_due:
             return
         self._renew_due = time.monotonic() + RENEW_SECONDS
-        with contextlib.suppress(redis.RedisError):  # The consumers report it.
+        with contextlib.suppress(redis.RedisError, sqlite3.Error):  # The consumers report it.
             self._subscription.get_message()  # It subscribes again if it has to reconnect.
-            if self._ledger.redis.get(HEAD) != self._address.SerializeToString():
+            run_id, address = self._read_run_id(), self._ledger.redis.get(HEAD)
+            if (run_id, address) != (self._run_id, self._address.SerializeToString()):
+                self.on_restart()
                 self.publish(self._address, self._site_rules)
+                self._run_id = run_id
+
+    def _read_run_id(self) -> str:
+        return str(self._ledger.redis.info("server")["run_id"])

@@ -13,7 +13,16 @@ from typing import Protocol
 import redis
 
 from irwatch.errors import UnavailableError
-from orchestrator.storage.result_stream import Cursor, Entry, newest_cursor, read_after
+from orchestrator.settings.service import Retention
+from orchestrator.storage.damage import OnDamage, ignore
+from orchestrator.storage.result_stream import (
+    START,
+    Cursor,
+    Entry,
+    keep_ahead_of,
+    newest_cursor,
+    read_after,
+)
 from workers.ledger.keys import RESULTS
 from workers.ledger.ledger import Ledger
 
@@ -24,7 +33,9 @@ PAUSE_SECONDS = 0.1
 # one is, the others go on.
 TURN_SECONDS, BATCH_SIZE = 0.05, 250
 TRIM_SECONDS = 2
-CATCH_UP_SECONDS = 20
+CATCH_UP_SECONDS, BEHIND_SECONDS = 20, 10
+# Redis's files grow to about four times what it holds, before and while it rewrites them.
+FILE_GROWTH = 4
 TRIMMING = "the stream of results is not being trimmed"
 
 
@@ -43,16 +54,35 @@ class Consumer(Protocol):
 
 
 class ConsumerLoop:
-    def __init__(self, ledger: Ledger, consumers: Sequence[Consumer], live_results: int) -> None:
-        self._ledger, self._consumers, self._live_results = ledger, consumers, live_results
+    def __init__(
+        self,
+        ledger: Ledger,
+        consumers: Sequence[Consumer],
+        retention: Retention,
+        on_damage: OnDamage = ignore,
+    ) -> None:
+        # Called in each turn with the steady clock's time, by what it means if they fail.
+        self.tasks: dict[str, Callable[[float], None]] = {TRIMMING: self._trim}
+        self._ledger, self._consumers, self._retention = ledger, consumers, retention
+        self._on_damage, self._damaged = on_damage, START
         self._problems: dict[str, str] = {}
+        # For each consumer, the newest result at the time at which it last had them all.
+        self._goals = {each.trouble: (START, time.monotonic()) for each in consumers}
         self._trim_due = 0.0
         self._wanted, self._turned = threading.Event(), threading.Condition()
         self._is_stopping = False
 
-    @property
-    def problems(self) -> list[str]:
-        return list(self._problems.copy().values())
+    def problems(self) -> dict[str, str]:
+        """By what they mean for people. A consumer that has long been behind is one, or a hang."""
+        now = time.monotonic()
+        return {
+            trouble: f"{trouble}: it is {now - since:.0f} s behind"
+            for trouble, (_, since) in self._goals.items()
+            if now > since + BEHIND_SECONDS
+        } | self._problems.copy()
+
+    def is_flowing(self) -> bool:
+        return not self._goals.keys() & self.problems()
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -89,14 +119,49 @@ class ConsumerLoop:
         has_more = False
         for each in self._consumers:
             with self._reporting(each.trouble):
-                has_more |= _take_turn(each, read)
+                try:
+                    has_more |= self._feed(each, read)
+                finally:  # Without Redis cameras must still alert. On a full disk it makes room.
+                    has_more |= each.maintain(time.monotonic())
             with self._turned:
                 self._turned.notify_all()
-        if time.monotonic() > self._trim_due:
-            self._trim_due = time.monotonic() + TRIM_SECONDS
-            with self._reporting(TRIMMING):
-                self._trim()
+        for trouble, task in self.tasks.items():
+            with self._reporting(trouble):
+                task(time.monotonic())
         return has_more
+
+    def _feed(self, consumer: Consumer, read: Callable[[Cursor], list[Entry]]) -> bool:
+        """Returns whether it is still behind."""
+        start, is_behind = time.monotonic(), True
+        newest = keep_ahead_of(self._ledger.redis, consumer.cursor)
+        while is_behind and time.monotonic() < start + TURN_SECONDS:
+            if entries := read(consumer.cursor):
+                self._consume(consumer, entries)
+            is_behind = len(entries) == BATCH_SIZE
+        if consumer.cursor >= self._goals[consumer.trouble][0] or not is_behind:
+            self._goals[consumer.trouble] = newest, start
+        return is_behind
+
+    def _consume(self, consumer: Consumer, entries: list[Entry]) -> None:
+        """Damage can leave an entry readable, but with values that make a consumer fail."""
+        try:
+            consumer.consume(entries)
+        except (redis.RedisError, sqlite3.Error, OSError):
+            raise
+        except Exception:
+            rest = [each for each in entries if each.cursor > consumer.cursor]
+            if not rest:
+                raise
+            if len(rest) > 1:
+                for each in rest:
+                    self._consume(consumer, [each])
+                return
+            consumer.consume(entries := [rest[0].as_damaged()])
+            log.exception("a result could not be used")
+        damaged = max((each.cursor for each in entries if each.is_damaged), default=START)
+        if damaged > self._damaged:
+            self._damaged = damaged
+            self._on_damage("a stored result", "it was skipped")
 
     def _run(self) -> None:
         while not self._is_stopping:
@@ -105,15 +170,20 @@ class ConsumerLoop:
                 self._wanted.clear()
         self.turn()
 
-    def _trim(self) -> None:
+    def _trim(self, now: float) -> None:
         """Never past what a consumer may still need."""
+        if now < self._trim_due and TRIMMING not in self._problems:
+            return
+        self._trim_due, retention = now + TRIM_SECONDS, self._retention
         client, stored = self._ledger.redis, min(each.sync() for each in self._consumers)
         memory, length = client.info("memory"), client.xlen(RESULTS)
+        size = client.memory_usage(RESULTS, samples=0) or 1
+        kept = min(retention.live_results, int(length * retention.redis_bytes / FILE_GROWTH / size))
         # In a Redis that is nearly full, new results matter more than a long live stream.
-        crowded = memory["used_memory"] > 0.8 * (memory["maxmemory"] or math.inf)
-        excess = length // 2 if crowded else length - self._live_results
-        if excess > 0:
-            client.xtrim(RESULTS, minid=str(stored), approximate=True, limit=excess)
+        if memory["used_memory"] > 0.8 * (memory["maxmemory"] or math.inf):
+            kept = min(kept, length // 2)
+        if length > kept:
+            client.xtrim(RESULTS, minid=str(stored), approximate=True, limit=length - kept)
 
     @contextlib.contextmanager
     def _reporting(self, trouble: str) -> Iterator[None]:
@@ -127,15 +197,3 @@ class ConsumerLoop:
             self._problems[trouble] = f"{trouble}: {error}"
         else:
             self._problems.pop(trouble, None)
-
-
-def _take_turn(consumer: Consumer, read: Callable[[Cursor], list[Entry]]) -> bool:
-    deadline, is_behind = time.monotonic() + TURN_SECONDS, True
-    try:
-        while is_behind and time.monotonic() < deadline:
-            if entries := read(consumer.cursor):
-                consumer.consume(entries)
-            is_behind = len(entries) == BATCH_SIZE
-    finally:  # Without Redis cameras must still alert, and on a full disk pruning makes room.
-        has_more = consumer.maintain(time.monotonic())
-    return is_behind or has_more

@@ -1,11 +1,9 @@
 """Pages of the history."""
 
-import contextlib
 import itertools
 import operator
 import sqlite3
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
@@ -23,84 +21,74 @@ MAX_PAGE_THUMBNAILS = 200
 DEFAULT_SPANS = 60
 
 
-class Queries:
-    def __init__(self, path: Path) -> None:
-        self._uri = f"{path.as_uri()}?mode=ro"
+def query_detections(
+    db: sqlite3.Connection, request: api.QueryDetectionsRequest
+) -> api.QueryDetectionsResponse:
+    page, size = api.QueryDetectionsResponse(), page_size(request.page_size)
+    after = _after(request.page_token, DETECTIONS.order)
+    search = Search(db, DETECTIONS, request.filter, request.time_range)
+    rows = search.rows(after, size + 2)
+    page.next_page_token = _fill(page.results, rows, DETECTIONS.order, size)
+    return page
 
-    def detections(self, request: api.QueryDetectionsRequest) -> api.QueryDetectionsResponse:
-        page, size = api.QueryDetectionsResponse(), page_size(request.page_size)
-        after = _after(request.page_token, DETECTIONS.order)
-        with self._reading() as db:
-            search = Search(db, DETECTIONS, request.filter, request.time_range)
-            rows = search.rows(after, size + 2)
-            page.next_page_token = _fill(page.results, rows, DETECTIONS.order, size)
-        return page
 
-    def tracks(self, request: api.QueryTracksRequest) -> api.QueryTracksResponse:
-        page, size = api.QueryTracksResponse(), page_size(request.page_size)
-        size = min(size, MAX_PAGE_THUMBNAILS) if request.with_thumbnails else size
-        after = _after(request.page_token, TRACKS.order)
-        with self._reading() as db:
-            search = Search(db, TRACKS, request.filter, request.time_range)
-            rows = list(
-                itertools.islice(search.rows(after, size + 1, request.newest_first), size + 1)
-            )
-            for row in rows[:size]:
-                _read_track(page.tracks.add(), row, db if request.with_thumbnails else None)
-        if len(rows) > size:
-            page.next_page_token = make_token(rows[size - 1][name] for name in TRACKS.order)
-        return page
+def query_tracks(
+    db: sqlite3.Connection, request: api.QueryTracksRequest
+) -> api.QueryTracksResponse:
+    page, size = api.QueryTracksResponse(), page_size(request.page_size)
+    size = min(size, MAX_PAGE_THUMBNAILS) if request.with_thumbnails else size
+    after = _after(request.page_token, TRACKS.order)
+    search = Search(db, TRACKS, request.filter, request.time_range)
+    rows = list(itertools.islice(search.rows(after, size + 1, request.newest_first), size + 1))
+    for row in rows[:size]:
+        _read_track(page.tracks.add(), row, db if request.with_thumbnails else None)
+    if len(rows) > size:
+        page.next_page_token = make_token(rows[size - 1][name] for name in TRACKS.order)
+    return page
 
-    def track(self, request: api.GetTrackRequest) -> api.GetTrackResponse:
-        order: dict[str, type] = {"frame_index": int}
-        [after] = _after(request.page_token, order) or [-1]
-        with self._reading() as db:
-            row = db.execute(
-                "SELECT * FROM tracks WHERE track_id = ?", [request.track_id]
-            ).fetchone()
-            if row is None:
-                raise NotFoundError(f"no track {request.track_id[:40]!r}")
-            page = api.GetTrackResponse()
-            _read_track(page.track, row, db)
-            rows = db.execute(
-                "SELECT * FROM detections WHERE track_id = ? AND frame_index > ?"
-                " ORDER BY frame_index",
-                [request.track_id, after],
-            )
-            page.next_page_token = _fill(page.path, rows, order, page_size(request.page_size))
-        return page
 
-    def timeline(self, request: api.GetTimelineRequest) -> api.GetTimelineResponse:
-        count, timeline = (
-            min(request.spans or DEFAULT_SPANS, MAX_PAGE_SIZE),
-            api.GetTimelineResponse(),
-        )
-        with self._reading() as db:
-            search = Search(db, TRACKS, request.filter, request.time_range)
-            start, end = search.start, search.end
-            if start == -INT64 or end == INT64:
-                first, last = (next(search.rows([], 1, newest), None) for newest in (False, True))
-                if first is None or last is None:
-                    return timeline
-                start = first["first_ns"] if start == -INT64 else start
-                end = last["first_ns"] + 1 if end == INT64 else end
-            width = max(1, -((start - end) // count))
-            for begin in range(start, end, width):
-                span = timeline.spans.add().time_range
-                span.start.FromNanoseconds(begin)
-                span.end.FromNanoseconds(min(begin + width, end))
-            columns = f"CAST((first_ns - :low) / {width} AS INTEGER), label, count(*)"
-            for number, label, tracks in search.by_kind(columns, start, end - 1, "GROUP BY 1, 2"):
-                timeline.spans[number].tracks[label] = tracks
-        return timeline
+def get_track(db: sqlite3.Connection, request: api.GetTrackRequest) -> api.GetTrackResponse:
+    order: dict[str, type] = {"frame_index": int}
+    [after] = _after(request.page_token, order) or [-1]
+    row = db.execute("SELECT * FROM tracks WHERE track_id = ?", [request.track_id]).fetchone()
+    if row is None:
+        raise NotFoundError(f"no track {request.track_id[:40]!r}")
+    page = api.GetTrackResponse()
+    _read_track(page.track, row, db)
+    rows = db.execute(
+        "SELECT * FROM detections WHERE track_id = ? AND frame_index > ? ORDER BY frame_index",
+        [request.track_id, after],
+    )
+    page.next_page_token = _fill(page.path, rows, order, page_size(request.page_size))
+    return page
 
-    @contextlib.contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
-        with contextlib.closing(sqlite3.connect(self._uri, uri=True)) as db:
-            db.row_factory = sqlite3.Row
-            db.execute(f"PRAGMA mmap_size = {2**40}")  # As much as this SQLite allows.
-            db.execute("BEGIN")  # So that all its statements see the same rows.
-            yield db
+
+def get_timeline(
+    db: sqlite3.Connection, request: api.GetTimelineRequest, covered: Sequence[int] = ()
+) -> api.GetTimelineResponse:
+    """An open end also reaches as far as these times."""
+    count, timeline = (
+        min(request.spans or DEFAULT_SPANS, MAX_PAGE_SIZE),
+        api.GetTimelineResponse(),
+    )
+    search = Search(db, TRACKS, request.filter, request.time_range)
+    start, end = search.start, search.end
+    if start == -INT64 or end == INT64:
+        ends = (next(search.rows([], 1, newest), None) for newest in (False, True))
+        times = [*(row["first_ns"] for row in ends if row), *covered]
+        if not times:
+            return timeline
+        start = min(times) if start == -INT64 else start
+        end = max(times) + 1 if end == INT64 else end
+    width = max(1, -((start - end) // count))
+    for begin in range(start, end, width):
+        span = timeline.spans.add().time_range
+        span.start.FromNanoseconds(begin)
+        span.end.FromNanoseconds(min(begin + width, end))
+    columns = f"CAST((first_ns - :low) / {width} AS INTEGER), label, count(*)"
+    for number, label, tracks in search.by_kind(columns, start, end - 1, "GROUP BY 1, 2"):
+        timeline.spans[number].tracks[label] = tracks
+    return timeline
 
 
 def _after(token: str, order: dict[str, type]) -> list[int | str]:

@@ -1,5 +1,7 @@
 """The history's tables, as the steps from an empty file. A released step never changes."""
 
+from orchestrator.storage.database import Layout
+
 FORMAT_1 = """
 CREATE TABLE detections (
   id INTEGER PRIMARY KEY AUTOINCREMENT, stored_ms INTEGER NOT NULL,
@@ -97,6 +99,19 @@ FORMAT_3 = """
 ALTER TABLE detections ADD alert TEXT;
 ALTER TABLE detections ADD rule TEXT;
 ALTER TABLE detections ADD model TEXT;
+-- In any order, for the rows that are saved from a damaged file come after newer ones.
+DROP TRIGGER extend_track;
+CREATE TRIGGER extend_track AFTER INSERT ON detections BEGIN
+  INSERT INTO tracks VALUES (
+    new.track_id, new.camera_id, new.label, new.score,
+    new.time_ns, new.time_ns, new.frame_index, new.frame_index, 1
+  ) ON CONFLICT DO UPDATE SET
+    label = iif(new.frame_index > last_index, new.label, label), score = max(score, new.score),
+    first_ns = min(first_ns, new.time_ns), last_ns = max(last_ns, new.time_ns),
+    first_index = min(first_index, new.frame_index), last_index = max(last_index, new.frame_index),
+    detection_count = detection_count + 1;
+END;
 """
 
 MIGRATIONS = (FORMAT_1, FORMAT_2, FORMAT_3)
+LAYOUT = Layout(MIGRATIONS, ["progress", "removed_cameras"], bulk=["detections", "thumbnails"])

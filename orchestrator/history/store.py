@@ -1,16 +1,17 @@
 """Writes results to SQLite, and removes the oldest. `queries` reads them."""
 
 import operator
-import threading
+import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from irwatch.v1.types_pb2 import Bearing, FrameResult
-from orchestrator.history.schema import MIGRATIONS
+from orchestrator.history.schema import LAYOUT
 from orchestrator.settings.service import Retention
-from orchestrator.storage.database import open_database
-from orchestrator.storage.result_stream import Cursor, Entry
+from orchestrator.storage.damage import OnDamage, ignore
+from orchestrator.storage.database import Database
+from orchestrator.storage.result_stream import START, Cursor, Entry
 
 PRUNE_ROWS, PRUNE_SECONDS = 2000, 2
 BEARING_COLUMNS = tuple(Bearing.DESCRIPTOR.fields_by_name)
@@ -22,21 +23,28 @@ class History:
 
     trouble = "the history is not being written, and results wait in Redis"
 
-    def __init__(self, path: Path, retention: Retention) -> None:
-        self._retention = retention
-        self._db, self._lock = open_database(path, MIGRATIONS), threading.Lock()
-        self._prune_due = 0.0
-        self.cursor = Cursor.parse(self._db.execute("SELECT cursor FROM progress").fetchone()[0])
+    def __init__(
+        self,
+        path: Path,
+        retention: Retention,
+        on_damage: OnDamage = ignore,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        """Rows age by the `clock`."""
+        self.db = Database(path, LAYOUT, on_damage)
+        self._retention, self._clock, self._prune_due = retention, clock, 0.0
+        stored = self.db.execute("SELECT cursor FROM progress")
+        self.cursor = max((Cursor.stored(text) for [text] in stored), default=START)
 
     def close(self) -> None:
-        self._db.close()
+        self.db.close()
 
     def consume(self, entries: Sequence[Entry]) -> None:
         """Stores the entries' detections and the last one's cursor, all or nothing."""
         angles = operator.attrgetter(*BEARING_COLUMNS)
         rows = [
             (
-                entry.cursor.milliseconds, result.capture_time.ToNanoseconds(), result.camera_id,
+                entry.cursor.stored_ms, result.capture_time.ToNanoseconds(), result.camera_id,
                 result.frame_index, result.blind, each.track_id, each.label, each.score,
                 each.box.x, each.box.y, each.box.width, each.box.height,
                 each.velocity.x, each.velocity.y, each.coasting, each.label_confidence,
@@ -48,29 +56,26 @@ class History:
             if isinstance(result := entry.message, FrameResult)
             for each in result.detections
         ]  # fmt: skip
-        with self._lock, self._db:
+        thumbnails = [each for entry in entries for each in entry.thumbnails.items()]
+
+        def store(db: sqlite3.Connection) -> None:
             # After a power cut, Redis may be behind the history and publish a frame again.
-            self._db.executemany(
-                f"INSERT OR IGNORE INTO detections VALUES (NULL{', ?' * 28})", rows
-            )
-            self._db.executemany(
-                "REPLACE INTO thumbnails VALUES (?, ?)",
-                [each for entry in entries for each in entry.thumbnails.items()],
-            )
-            self._db.execute("UPDATE progress SET cursor = ?", [str(entries[-1].cursor)])
+            db.executemany(f"INSERT OR IGNORE INTO detections VALUES (NULL{', ?' * 28})", rows)
+            db.executemany("REPLACE INTO thumbnails VALUES (?, ?)", thumbnails)
+            db.execute("UPDATE progress SET cursor = ?", [str(entries[-1].cursor)])
+
+        self.db.run(store)
         self.cursor = entries[-1].cursor
 
     def maintain(self, now: float) -> bool:
         if now < self._prune_due:
             return False
-        with self._lock:
-            has_more = self.prune()
+        has_more = self.prune() | self.db.go_on_saving()
         self._prune_due = now if has_more else now + PRUNE_SECONDS
         return has_more
 
     def sync(self) -> Cursor:
-        with self._lock:
-            self._db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        self.db.execute("PRAGMA wal_checkpoint(PASSIVE)")
         return self.cursor
 
     def prune(self) -> bool:
@@ -78,32 +83,38 @@ class History:
 
         Age counts from storing, so an old recording is not removed as soon as it is pushed.
         """
-        cutoff = (time.time() - self._retention.days * 86400) * 1000
+        cutoff = (self._clock() - self._retention.days * 86400) * 1000
         pages = self._value("PRAGMA page_count") - self._value("PRAGMA freelist_count")
         too_large = pages * self._value("PRAGMA page_size") > self._retention.gigabytes * 1e9
-        with self._db:
-            self._db.execute("DELETE FROM removed_cameras WHERE stored_ms < ?", [cutoff])
-            removed = self._db.execute(
+
+        def remove(db: sqlite3.Connection) -> int:
+            db.execute("DELETE FROM removed_cameras WHERE stored_ms < ?", [cutoff])
+            return db.execute(
                 "DELETE FROM detections"
                 " WHERE id < (SELECT min(id) FROM detections) + ? AND (? OR stored_ms < ?)",
                 [PRUNE_ROWS, too_large, cutoff],
             ).rowcount
+
+        removed = self.db.run(remove)
         if 0 < removed < PRUNE_ROWS:
             self._drop_unused_kinds()
         if removed:
-            self._db.executescript("PRAGMA incremental_vacuum")
+            self.db.run(lambda db: db.executescript("PRAGMA incremental_vacuum"))
         return removed > 0
 
     def note_removal(self, camera_id: str, next_index: int, time_ns: int) -> None:
-        with self._lock, self._db:
-            row = [camera_id, next_index, time_ns, time.time_ns() // 10**6]
-            self._db.execute("REPLACE INTO removed_cameras VALUES (?, ?, ?, ?)", row)
+        row = [camera_id, next_index, time_ns, time.time_ns() // 10**6]
+        self.db.execute("REPLACE INTO removed_cameras VALUES (?, ?, ?, ?)", row)
 
     def end_of(self, camera_id: str) -> tuple[int, int]:
         """The next index and the last capture time of a removed camera, or zeros."""
         query = "SELECT next_index, time_ns FROM removed_cameras WHERE camera_id = ?"
-        with self._lock:
-            return self._db.execute(query, [camera_id]).fetchone() or (0, 0)
+        return next(iter(self.db.execute(query, [camera_id])), (0, 0))
+
+    def next_index(self, camera_id: str) -> int:
+        """The index after the camera's last stored frame."""
+        query = "SELECT coalesce(max(last_index) + 1, 0) FROM tracks WHERE camera_id = ?"
+        return int(self.db.execute(query, [camera_id])[0][0])
 
     def _drop_unused_kinds(self) -> None:
         """Those of cameras that are gone would slow every filter down."""
@@ -111,8 +122,7 @@ class History:
             f"NOT EXISTS (SELECT 1 FROM {table} WHERE camera_id = kinds.camera_id)"
             for table in ("detections", "tracks")
         )
-        with self._db:
-            self._db.execute(f"DELETE FROM kinds WHERE {' AND '.join(unused)}")
+        self.db.execute(f"DELETE FROM kinds WHERE {' AND '.join(unused)}")
 
     def _value(self, query: str) -> int:
-        return int(self._db.execute(query).fetchone()[0])
+        return int(self.db.execute(query)[0][0])

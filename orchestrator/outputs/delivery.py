@@ -1,51 +1,89 @@
 """Delivers the stored events to each receiver, in order and at least once."""
 
+import contextlib
 import logging
 import sqlite3
 import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Protocol
 
+from irwatch.site.events import PROBLEM
+from irwatch.v1.alerts_pb2 import AlertEvent
+from orchestrator.alerts.notices import Notices
 from orchestrator.alerts.store import AlertStore
-from orchestrator.outputs.senders import MqttSender, Sender, WebhookSender
+from orchestrator.outputs.mqtt import MqttSender
+from orchestrator.outputs.sender import RefusedError, Sender
+from orchestrator.outputs.webhook import WebhookSender
 from orchestrator.settings.alerts import AlertSettings
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 5.0
-# Even with nothing to send, a broker that is out of reach is noticed within this time.
-CHECK_SECONDS = 60
+REPORT_SECONDS = 0.5
+# After refusals for this long, a later event is tried, to show whether only the first is at fault.
+PROBE_SECONDS = 15
+# A receiver that has taken this long over what is waiting holds alerts up.
+SLOW_SECONDS = 15
 
 
-class Receivers:
-    def __init__(self, settings: AlertSettings, store: AlertStore) -> None:
+class Service(Protocol):
+    def is_ready(self) -> bool: ...
+
+    def summary(self) -> Mapping[str, Any]:
+        """For a heartbeat."""
+
+
+class Receivers(contextlib.AbstractContextManager["Receivers"]):
+    def __init__(
+        self, settings: AlertSettings, store: AlertStore, notices: Notices, service: Service
+    ) -> None:
         given: list[Sender] = [
-            *map(WebhookSender, settings.webhooks),
+            *(WebhookSender(each, service.summary) for each in settings.webhooks),
             *map(MqttSender, settings.mqtt),
         ]
         senders = {each.key: each for each in given}
         store.register(list(senders))
-        self._deliveries = [Delivery(store, each) for each in senders.values()]
+        store.on_events = self._wake
+        self._deliveries = [
+            Delivery(store, each, notices, service.is_ready, settings.send_replays)
+            for each in senders.values()
+        ]
 
-    @property
-    def problems(self) -> list[str]:
-        return [each.problem for each in self._deliveries if each.problem]
-
-    def wake(self) -> None:
-        for each in self._deliveries:
-            each.wake()
-
-    def stop(self) -> None:
+    def __exit__(self, *_: object) -> None:
         for each in self._deliveries:
             each.stop()
+
+    def problems(self) -> dict[str, str]:
+        """By subject."""
+        return {each.sender.key: text for each in self._deliveries if (text := each.problem())}
+
+    def _wake(self) -> None:
+        for each in self._deliveries:
+            each.wake()
 
 
 class Delivery:
     """Has a thread of its own, so that a slow receiver holds up no other."""
 
-    def __init__(self, store: AlertStore, sender: Sender) -> None:
-        self.problem = ""
-        self._store, self._sender = store, sender
+    def __init__(
+        self,
+        store: AlertStore,
+        sender: Sender,
+        notices: Notices,
+        is_ready: Callable[[], bool],
+        send_replays: bool,
+    ) -> None:
+        self.sender, self._store, self._notices = sender, store, notices
+        self._is_ready, self._send_replays = is_ready, send_replays
+        self._failure, self._busy_since = "", 0.0
+        self._probe_due = 0.0
         self._news, self._stopping = threading.Event(), threading.Event()
         threading.Thread(target=self._run, daemon=True).start()
+
+    def problem(self) -> str:
+        is_slow = 0 < self._busy_since < time.monotonic() - SLOW_SECONDS
+        return self._failure or f"alerts wait for {self.sender.name}: it is slow" * is_slow
 
     def wake(self) -> None:
         self._news.set()
@@ -59,22 +97,76 @@ class Delivery:
         pause = FIRST_PAUSE_SECONDS
         while not self._stopping.is_set():
             self._news.clear()
+            trouble = f"alerts wait for {self.sender.name}"
             try:
-                self._deliver()
-            except (OSError, UnicodeError, sqlite3.Error) as error:
-                problem = f"alerts wait for {self._sender.name}: {error}"
-                if problem != self.problem and not self._stopping.is_set():
-                    log.warning("%s", problem)
-                self.problem = problem
-                self._stopping.wait(pause)
-                pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+                with self._timed():
+                    self._deliver_or_go_offline()
+                    trouble = f"{self.sender.name} is not told that the service runs"
+                    self.sender.report(self._is_ready())
+            except Exception as error:  # Whatever it is, it must not end the delivery.
+                if (failure := f"{trouble}: {error}") != self._failure:
+                    is_expected = isinstance(error, OSError | UnicodeError | sqlite3.Error)
+                    log.warning("%s", failure, exc_info=not is_expected)
+                self._failure, wait, pause = failure, pause, min(2 * pause, LONGEST_PAUSE_SECONDS)
             else:
-                self.problem, pause = "", FIRST_PAUSE_SECONDS
-                self._news.wait(CHECK_SECONDS)
+                self._failure, wait, pause = "", REPORT_SECONDS, FIRST_PAUSE_SECONDS
+            if self._failure:
+                self._stopping.wait(FIRST_PAUSE_SECONDS)  # However fast new events come.
+            self._news.wait(wait)
+        self.sender.close()
+
+    @contextlib.contextmanager
+    def _timed(self) -> Iterator[None]:
+        self._busy_since = time.monotonic()
+        try:
+            yield
+        finally:
+            self._busy_since = 0
+
+    def _deliver_or_go_offline(self) -> None:
+        try:
+            self._deliver()
+        except (RefusedError, sqlite3.Error):  # The connection is sound, so no will would tell.
+            with contextlib.suppress(OSError):
+                self.sender.report(is_ready=False)
+            raise
 
     def _deliver(self) -> None:
-        with self._sender.connected() as send:
-            while events := self._store.undelivered(self._sender.key):
-                for sequence, event in events:
-                    send(event)
-                    self._store.delivered(self._sender.key, sequence)
+        key = self.sender.key
+        while not self._stopping.is_set() and (events := self._store.undelivered(key)):
+            for sequence, event in events:
+                if self._is_for_it(event):
+                    self._send(event)
+                if self._is_for_it(event) or sequence == events[-1][0]:
+                    self._store.delivered(key, sequence)
+
+    def _is_for_it(self, event: AlertEvent) -> bool:
+        return self._send_replays or not event.alert.replay
+
+    def _send(self, event: AlertEvent) -> None:
+        """Or sets it aside, if the receiver will never take it."""
+        try:
+            self.sender.send(event)
+            self._probe_due = 0
+        except RefusedError as refusal:
+            if not (refusal.is_final or self._takes_only_others(event)):
+                raise
+            if event.alert.kind != PROBLEM:  # Or each report of a refusal could cause the next.
+                text = f"{self.sender.name} never got the event {event.event_id}: {refusal}"
+                self._notices.add(PROBLEM, f"{self.sender.key} refuses", text)
+
+    def _takes_only_others(self, refused: AlertEvent) -> bool:
+        """The other event comes out of its turn, and again in it."""
+        self._probe_due = self._probe_due or time.monotonic() + PROBE_SECONDS
+        if time.monotonic() < self._probe_due:
+            return False
+        waiting = (event for _, event in self._store.undelivered(self.sender.key, newest=True))
+        others = (e for e in waiting if self._is_for_it(e) and e.event_id != refused.event_id)
+        if (other := next(others, None)) is None:
+            return False
+        self.sender.send(other)
+        try:
+            self.sender.send(refused)
+        except RefusedError:
+            return True
+        return False

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 
@@ -24,7 +25,7 @@ def run_main(main: Callable[[], object]) -> None:
     start_logging()
     try:
         main()
-    except (IrwatchError, OSError) as error:
+    except (IrwatchError, OSError, sqlite3.OperationalError) as error:
         sys.exit(error_line(error))
 
 

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Child:
     log_file: Path | None = None  # Otherwise it writes to our standard error.
     needs: "Child | None" = None  # It is restarted along with this one.
     gently: bool = True  # It has something to save before it stops.
+    # Called if it has failed by itself. It returns whether it has removed a cause.
+    repair: Callable[[], bool] = bool
     process: subprocess.Popen[bytes] | None = None
     started: float = 0
 
@@ -68,6 +70,9 @@ class ProcessMonitor(contextlib.AbstractContextManager["ProcessMonitor"]):
         for child in self.children:
             if child.exit_status is not None and time.monotonic() > child.started + RESTART_SECONDS:
                 log.warning("%s ended with status %d; restarting it", child.name, child.exit_status)
+                if child.exit_status > 0:
+                    with contextlib.suppress(OSError):  # As on a full disk. It is tried again.
+                        child.repair()
                 family = [child, *(each for each in self.children if each.needs is child)]
                 for member in family:
                     member.stop()

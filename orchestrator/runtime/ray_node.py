@@ -39,7 +39,7 @@ def ray_environment(settings: Settings) -> dict[str, str]:
         environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token}
     elif not settings.ray_address:
         environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
-    if tls := settings.cluster_tls_files:
+    if settings.cluster_tls and (tls := settings.cluster_tls_files):
         environment |= {
             "RAY_USE_TLS": "1",
             "RAY_TLS_CA_CERT": str(tls.authority),

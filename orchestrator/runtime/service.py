@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import logging
 import os
 import sys
 import time
@@ -16,15 +17,20 @@ from irwatch.models.store import find_weights, is_shipped
 from irwatch.pipeline.corrections import find_nuc
 from irwatch.util.files import require
 from irwatch.util.logs import FORMAT_VARIABLE, start_logging
+from orchestrator.alerts.notices import Notices
 from orchestrator.frontend.access import check_access
 from orchestrator.head.head import running_head
 from orchestrator.runtime.processes import Child, ProcessMonitor, runtime_folder
 from orchestrator.runtime.ray_node import ray_command, ray_environment
 from orchestrator.settings.service import Settings
+from orchestrator.storage import redis_files
+from orchestrator.storage.damage import kept_in
 from workers.children import free_port, redis_command, redis_program, socket_url
 from workers.ledger.keys import STATUS
 from workers.ledger.ledger import Ledger
 from workers.transport.connection import tcp_settings
+
+log = logging.getLogger(__name__)
 
 START_SECONDS = 120
 # A child with this exit status has already said what is wrong.
@@ -44,14 +50,13 @@ def running_service(settings: Settings) -> Iterator[tuple[Settings, Callable[[],
         _lock(stack, settings.data_dir)
         folder = stack.enter_context(runtime_folder(settings.data_dir / "run"))
         # Stopped in reverse, so the history takes in the last results before Redis goes.
-        storage = stack.enter_context(ProcessMonitor())
+        storage, notices = stack.enter_context(ProcessMonitor()), Notices()
         if not settings.redis_url:
-            url = _start_durable_redis(storage, settings, folder)
+            url = _start_durable_redis(storage, settings, folder, notices)
             settings = settings.model_copy(update={"redis_url": url})
         ledger = Ledger(settings.redis_url)
         _await(storage, lambda: _answers(ledger, patient=bool(storage.children)), "Redis")
-        claim = stack.enter_context(running_head(settings, ledger, folder))
-        ledger.redis.delete(STATUS)
+        claim = stack.enter_context(running_head(settings, ledger, folder, notices))
 
         monitor = stack.enter_context(ProcessMonitor())
         environment = ray_environment(settings)
@@ -86,6 +91,10 @@ def _module(name: str) -> list[str]:
 def _checked(settings: Settings) -> Settings:
     """Fails on what can be known to be wrong before anything starts."""
     check_access(settings)
+    if not settings.ray_address:
+        settings = settings.with_own_ray()
+    elif settings.cluster_ip and settings.cluster_tls is None and "RAY_USE_TLS" not in os.environ:
+        log.warning("the Ray at %s is used without TLS; see --cluster-tls", settings.ray_address)
     find_weights(settings.model)
     if settings.media_dir:
         require(settings.media_dir)
@@ -110,13 +119,18 @@ def _lock(stack: contextlib.ExitStack, data_dir: Path) -> None:
         raise IrwatchError(f"another irwatch is using {data_dir}") from None
 
 
-def _start_durable_redis(monitor: ProcessMonitor, settings: Settings, folder: Path) -> str:
+def _start_durable_redis(
+    monitor: ProcessMonitor, settings: Settings, folder: Path, notices: Notices
+) -> str:
     store = settings.data_dir / "redis"
     store.mkdir(exist_ok=True)
     options: dict[str, object] = {
         "dir": store,
         "appendonly": "yes",
         "appendfsync": "everysec",
+        # One damaged byte makes all of a snapshot unreadable, but only one of a list of commands.
+        "aof-use-rdb-preamble": "no",
+        "auto-aof-rewrite-min-size": min(2**26, settings.retention.redis_bytes // 2),
         # If the history stalls, commits stop here rather than the machine running out of memory.
         "maxmemory": psutil.virtual_memory().total // 4,
     }
@@ -125,7 +139,14 @@ def _start_durable_redis(monitor: ProcessMonitor, settings: Settings, folder: Pa
         options |= tcp_settings(settings.cluster_ip, port, settings.cluster_tls_files)
         options["requirepass"] = settings.redis_password
     command = redis_command(folder, "durable", options | {"logfile": ""})
-    monitor.start(Child("the durable Redis", command, log_file=folder / "durable.log"))
+
+    def repair() -> bool:
+        if is_damaged := redis_files.is_damaged(store):
+            notices.on_damage("Redis's file", kept_in(redis_files.repair(store)))
+        return is_damaged
+
+    log_file = folder / "durable.log"
+    monitor.start(Child("the durable Redis", command, log_file=log_file, repair=repair))
     return settings.cluster_redis_url or socket_url(folder, "durable")
 
 
@@ -145,10 +166,12 @@ def _answers(ledger: Ledger, patient: bool) -> bool:
 def _await(monitor: ProcessMonitor, is_ready: Callable[[], bool], what: str) -> None:
     deadline = time.monotonic() + START_SECONDS
     while not is_ready():
-        for child in monitor.children:
+        for child in [each for each in monitor.children if each.exit_status is not None]:
             if child.exit_status == EXPLAINED and not child.log_file:
                 raise SystemExit(EXPLAINED)
-            if child.exit_status is not None:
+            if child.repair():
+                child.start()
+            else:
                 lines = (
                     child.log_file.read_text(errors="replace").split("\n") if child.log_file else []
                 )

@@ -15,6 +15,7 @@ from irwatch.v1 import setup_pb2
 from orchestrator.settings.credentials import MIN_SECRET_LENGTH
 
 MAX_RECEIVERS = 16
+TOPIC = r"^[^#+$\x00-\x1f][^#+\x00-\x1f]{0,200}$"
 
 
 class Receiver(Section):
@@ -43,6 +44,7 @@ class Receiver(Section):
 class Webhook(Receiver):
     secret: SecretStr = SecretStr("")
     secret_file: Path | None = None
+    heartbeat_seconds: float | None = Field(default=None, ge=1, le=86_400)
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
@@ -58,7 +60,8 @@ class Webhook(Receiver):
 
 
 class Broker(Receiver):
-    topic: str = Field(default="irwatch/alerts", pattern=r"^[^#+$\x00-\x1f][^#+\x00-\x1f]{0,200}$")
+    topic: str = Field(default="irwatch/alerts", pattern=TOPIC)
+    availability_topic: str | None = Field(default=None, pattern=TOPIC)
     username: str = ""
     password: SecretStr = SecretStr("")
     password_file: Path | None = None
@@ -75,6 +78,7 @@ class Broker(Receiver):
 class AlertSettings(Section):
     rules: Rules = Field(default=[Rule(**as_json(each)) for each in DEFAULT_RULES])
     camera_seconds: float = Field(default=5, ge=0, le=86_400)
+    send_replays: bool = False
     webhooks: tuple[Webhook, ...] = Field(default=(), max_length=MAX_RECEIVERS)
     mqtt: tuple[Broker, ...] = Field(default=(), max_length=MAX_RECEIVERS)
 

@@ -26,6 +26,22 @@ class Credentials:
             self.folder / "ca.pem", self.folder / "server.pem", self.folder / "server.key"
         )
 
+    def hosts(self) -> list[str]:
+        """The names and addresses that the certificate is for."""
+        from cryptography import x509
+
+        try:
+            certificate = x509.load_pem_x509_certificate(require(self.tls.certificate).read_bytes())
+        except ValueError:
+            raise BadInputError(f"{self.tls.certificate} holds no PEM certificate") from None
+        return [
+            str(name.value)
+            for extension in certificate.extensions
+            if isinstance(extension.value, x509.SubjectAlternativeName)
+            for name in extension.value
+            if isinstance(name, x509.DNSName | x509.IPAddress)
+        ]
+
     def secrets(self, name: str) -> list[str]:
         """A file's secrets, one a line."""
         found = require(self.folder / name).read_text("utf-8-sig").split()
@@ -93,7 +109,7 @@ def make_certificates(hosts: Sequence[str]) -> tuple[bytes, bytes, bytes]:
 def make_credentials(folder: Path, hosts: Sequence[str]) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise DuplicateError(f"{folder} is not empty; credentials are never overwritten")
-    files = dict(zip(astuple(Credentials(folder).tls), make_certificates(hosts), strict=True))
+    files = dict(zip(astuple(Credentials(folder).tls)[:3], make_certificates(hosts), strict=True))
     files |= {folder / name: f"{secrets.token_hex(32)}\n".encode() for name in SECRETS}
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for path, content in files.items():

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import socket
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -45,6 +46,11 @@ class Retention(Section):
     # How many results a subscriber can fall behind before it gets a gap notice.
     live_results: PositiveInt = 100_000
 
+    @property
+    def redis_bytes(self) -> int:
+        """For the durable Redis's files, beside the history's."""
+        return max(2**20, int(self.gigabytes * 1e9 / 4))
+
 
 def _default_data_dir() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "irwatch"
@@ -77,7 +83,7 @@ class Settings(Section):
     cluster_ip: str = ""
     ray_port: Port = 6380
     redis_port: int = Field(default=6381, ge=1, le=65535)
-    cluster_tls: bool = False
+    cluster_tls: bool | None = None  # By default, wherever there is a `cluster_ip`.
     cpus: int | None = Field(default=None, ge=0)
     gpus: int | None = Field(default=None, ge=0)
     pools: dict[Annotated[str, Field(pattern=f"^({'|'.join(STAGES)})$")], Bounds] = Field(
@@ -101,7 +107,22 @@ class Settings(Section):
 
     @property
     def cluster_tls_files(self) -> TlsFiles | None:
-        return Credentials(self.credentials).tls if self.cluster_tls and self.credentials else None
+        """For Redis. They are Ray's too if `cluster_tls` itself is set."""
+        is_on = bool(self.cluster_ip) if self.cluster_tls is None else self.cluster_tls
+        if not (is_on and self.credentials):
+            return None
+        return replace(Credentials(self.credentials).tls, names_nodes=bool(self.cluster_tls))
+
+    def with_own_ray(self) -> Self:
+        """For a process that starts its Ray node, and so decides whether that has TLS."""
+        if not (self.cluster_ip and self.credentials) or self.cluster_tls is False:
+            return self
+        if self.cluster_ip not in Credentials(self.credentials).hosts():
+            raise BadInputError(
+                f"the certificate in {self.credentials} is not for {self.cluster_ip}: make new "
+                "credentials with a --host for each node, or pass --no-cluster-tls everywhere"
+            )
+        return self.model_copy(update={"cluster_tls": True})
 
     @property
     def redis_password(self) -> str:

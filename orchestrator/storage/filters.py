@@ -1,8 +1,14 @@
 """Checks a client's filter."""
 
+import json
+from collections.abc import Sequence
+
 from irwatch.errors import BadInputError, LimitError
 from irwatch.limits import MAX_FILTER_TERMS
 from irwatch.v1.service_pb2 import Filter
+
+# SQL, in which :cameras is a `camera_list`.
+ON_CAMERAS = "(:cameras = '[]' OR camera_id IN (SELECT value FROM json_each(:cameras)))"
 
 
 def check_filter(where: Filter) -> None:
@@ -10,3 +16,8 @@ def check_filter(where: Filter) -> None:
         raise LimitError(f"a filter names at most {MAX_FILTER_TERMS} cameras or labels")
     if not 0 <= where.min_score <= 1:
         raise BadInputError(f"the least score lies between 0 and 1, not at {where.min_score}")
+
+
+def camera_list(camera_ids: Sequence[str]) -> str:
+    check_filter(Filter(camera_ids=camera_ids))
+    return json.dumps(list(camera_ids))

@@ -2,9 +2,12 @@
 
 import functools
 import re
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from google.protobuf.message import DecodeError
 
 from irwatch.errors import BadInputError
 from irwatch.v1.service_pb2 import SubscribeResponse
@@ -14,6 +17,13 @@ from workers.ledger.keys import LAST_RESULT, RESULTS
 from workers.transport.connection import BLOCK_MS, RawConnection
 
 BATCH_SIZE = 1000
+MAX_AHEAD_MS = 366 * 86_400_000
+# Marks the place of results that are gone, so that later ones get later IDs at any clock time.
+_MARK_LOSS = """#!lua
+if redis.call('GET', KEYS[2]) ~= (ARGV[1] ~= '0-0' and ARGV[1]) then return end
+redis.call('XADD', KEYS[1], ARGV[2], 'previous', ARGV[1], 'epoch', 0, 'lost', 1)
+redis.call('SET', KEYS[2], ARGV[2])
+"""
 
 
 class Cursor(NamedTuple):
@@ -25,12 +35,25 @@ class Cursor(NamedTuple):
     def __str__(self) -> str:
         return f"{self.milliseconds}-{self.sequence}"
 
+    @property
+    def stored_ms(self) -> int:
+        """When it was published. IDs never fall, so after the clock was set back they run ahead."""
+        return min(self.milliseconds, time.time_ns() // 10**6)
+
     @classmethod
     def parse(cls, text: str) -> "Cursor":
         match = re.fullmatch(r"([0-9]{1,15})-([0-9]{1,15})", text)
         if not match:
             raise BadInputError(f"{text[:40]!r} is not a cursor from this service")
         return cls(int(match[1]), int(match[2]))
+
+    @classmethod
+    def stored(cls, text: object) -> "Cursor":
+        """A consumer whose cursor is damaged reads again whatever Redis still has."""
+        try:
+            return cls.parse(str(text))
+        except BadInputError:
+            return START
 
 
 START = Cursor(0, 0)
@@ -44,6 +67,13 @@ class Entry:
     message: FrameResult | CameraEvent
     ends_source: bool  # A repeat of the camera's last event, for the Push call that fed it.
     thumbnails: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by track ID.
+    is_replay: bool = False
+    # It stands for results that cannot be had, and its message is empty.
+    is_lost: bool = False
+    is_damaged: bool = False
+
+    def as_damaged(self) -> "Entry":
+        return _damaged(self.cursor, self.previous)
 
     @functools.cached_property
     def response(self) -> SubscribeResponse:
@@ -73,23 +103,55 @@ def newest_cursor(client: Any) -> Cursor:
 
 
 def checked_cursor(client: Any, text: str) -> Cursor:
-    """A client's cursor. One just past the stream's end is real, if a power cut took the end."""
+    """A client's cursor. One past the stream's end is real, if a power cut took the end.
+
+    The clock may have been set back as well.
+    """
     cursor = Cursor.parse(text)
-    if cursor > newest_cursor(client) and cursor.milliseconds > (client.time()[0] + 1) * 1000:
+    known_ms = max(newest_cursor(client).milliseconds, time.time_ns() // 10**6)
+    if cursor.milliseconds > known_ms + MAX_AHEAD_MS:
         raise BadInputError(f"the cursor {text} lies in the future")
     return cursor
 
 
+def keep_ahead_of(client: Any, cursor: Cursor) -> Cursor:
+    """A consumer that has read more than Redis has kept would otherwise pass over new results.
+
+    Returns the newest cursor.
+    """
+    while (newest := newest_cursor(client)) < cursor:
+        mark = Cursor(cursor.milliseconds, cursor.sequence + 1)
+        client.eval(_MARK_LOSS, 2, RESULTS, LAST_RESULT, str(newest), str(mark))
+    return newest
+
+
 def _entry(entry_id: bytes, pairs: list[bytes]) -> Entry:
     fields = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    cursor = previous = _cursor(entry_id)
     message: FrameResult | CameraEvent
-    if b"result" in fields:
-        message = FrameResult.FromString(fields[b"result"])
-    else:
-        message = CameraEvent.FromString(fields.get(b"event") or fields[b"end"])
-    cursor, previous = (
-        Cursor(*map(int, each.split(b"-"))) for each in (entry_id, fields[b"previous"])
-    )
-    stored = fields.get(b"thumbnails")
-    thumbnails = Thumbnails.FromString(stored).pictures if stored else {}
-    return Entry(cursor, previous, int(fields[b"epoch"]), message, b"end" in fields, thumbnails)
+    try:
+        previous, stored = _cursor(fields[b"previous"]), fields.get(b"thumbnails")
+        if b"result" in fields:
+            message = FrameResult.FromString(fields[b"result"])
+        else:
+            message = CameraEvent.FromString(fields.get(b"event") or fields.get(b"end", b""))
+        return Entry(
+            cursor,
+            previous,
+            int(fields[b"epoch"]),
+            message,
+            ends_source=b"end" in fields,
+            thumbnails=Thumbnails.FromString(stored).pictures if stored else {},
+            is_replay=b"replay" in fields,
+            is_lost=b"lost" in fields,
+        )
+    except (DecodeError, KeyError, TypeError, ValueError):
+        return _damaged(cursor, previous)
+
+
+def _cursor(entry_id: bytes) -> Cursor:
+    return Cursor(*map(int, entry_id.split(b"-")))
+
+
+def _damaged(cursor: Cursor, previous: Cursor) -> Entry:
+    return Entry(cursor, previous, 0, CameraEvent(), False, is_lost=True, is_damaged=True)

@@ -20,7 +20,7 @@ from orchestrator.supervisor.nodes import Node, Worker
 from orchestrator.supervisor.placement import Balance, demand_of
 from workers.ledger.commit import Outcome
 from workers.ledger.ledger import WATCHING, Ledger
-from workers.ledger.record import CameraRecord
+from workers.ledger.record import CRASHING, NO_FRAMES, NO_WORKERS, QUEUED, CameraRecord
 from workers.stages.table import DECODE, STAGES
 from workers.transport.streams import Outgoing, message_for
 
@@ -34,6 +34,8 @@ SETTLE_SECONDS = 60
 HOLD_SECONDS = 5
 # A GPU worker counts as this many on a CPU: an estimate.
 GPU_WORKER = 10
+# Recordings that run at once, for each node. More would be no quicker, and starve live cameras.
+MAX_RECORDINGS = 16
 
 
 @dataclass
@@ -93,7 +95,7 @@ class Leases:
             placement.next_index, placement.advanced = record.next_index, now
         quiet = now - placement.advanced
         if record.state in WATCHING and quiet > max(SILENT_SECONDS, 3 / record.spec.frame_rate):
-            down = Outcome(lease, types.CAMERA_STATE_DOWN, "no frames are coming through")
+            down = Outcome(lease, types.CAMERA_STATE_DOWN, NO_FRAMES)
             self._ledger.commit([down])
         failures = self._failures.get(record.key, 0) * (record.next_index == lease.next_index)
         is_camera = is_live(record.spec.source)
@@ -148,10 +150,16 @@ class Leases:
         self._cluster.needs_every_node = False
         down = types.CAMERA_STATE_DOWN
         ready = [node for node in self._cluster.nodes if node.ready]
+        room = MAX_RECORDINGS * len(ready) - sum(
+            each.lease.spec.can_wait and each.ending == now for each in self.placements.values()
+        )
         for record in unplaced:
             if not _should_run(record):
                 if record.state not in (types.CAMERA_STATE_FINISHED, down):
                     self._report(record, down, "no client is pushing")
+                continue
+            if record.spec.can_wait and ready and room <= 0 and record.key not in self._held:
+                self._report(record, types.CAMERA_STATE_STARTING, QUEUED)
                 continue
             nodes = [node for node in ready if _can_read(node, record.spec.source)]
             held = self._held.get(record.key)
@@ -159,18 +167,17 @@ class Leases:
                 self._close_source(record.key)
                 held = None
             if not ready or (held and not held.node.ready):
-                self._report(record, types.CAMERA_STATE_STARTING, "waiting for workers")
+                self._report(record, types.CAMERA_STATE_STARTING, NO_WORKERS)
             elif not nodes:
                 self._cluster.needs_every_node = True
                 self._report(record, down, f"no node sees {record.spec.source}")
             elif self._crashes.must_wait(record.key, set(self.placements), now):
-                self._report(record, down, "its workers keep crashing")
-            elif held:
-                self._grant(record, held.node, now)
+                self._report(record, down, CRASHING)
             else:
-                self._grant(
-                    record, self._node_balance().best_host(demand_of(record.spec), nodes), now
-                )
+                room -= record.spec.can_wait
+                demand = demand_of(record.spec)
+                node = held.node if held else self._node_balance().best_host(demand, nodes)
+                self._grant(record, node, now)
 
     def _grant(self, record: CameraRecord, node: Node, now: float) -> None:
         held = self._held.get(record.key)

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -24,6 +25,8 @@ POLL_SECONDS = 1
 # How long to wait before trying again what failed to start.
 BACK_OFF_SECONDS = 3
 SEEN_SECONDS = 10
+# A failed actor is a problem for this long; or for longer, once this many have failed in that time.
+FAILED_SECONDS, REPEATED_SECONDS, REPEATED_FAILURES = 30, 600, 3
 
 
 class Actor:
@@ -100,6 +103,7 @@ class Node:
     problem: str = ""
     retry_at: float = 0
     crashed: list[Worker] = field(default_factory=list)  # Since the last refresh.
+    _failures: deque[tuple[float, str]] = field(default_factory=lambda: deque(maxlen=100))
     _seen: dict[str, tuple[float, bool]] = field(default_factory=dict)
 
     @property
@@ -109,6 +113,17 @@ class Node:
     @property
     def ready(self) -> bool:
         return all(self.ready_workers(stage) for stage in STAGES)
+
+    @property
+    def problems(self) -> list[str]:
+        now = time.monotonic()
+        recent = [each for each in self._failures if now < each[0] + REPEATED_SECONDS]
+        if len(recent) >= REPEATED_FAILURES:
+            span = f"{len(recent)} failures in {REPEATED_SECONDS // 60} minutes"
+            lately = f"{recent[-1][1]} ({span})"
+        else:
+            lately = recent[-1][1] if recent and now < recent[-1][0] + FAILED_SECONDS else ""
+        return [each for each in (self.problem, lately) if each]
 
     def ready_workers(self, stage: str) -> list[Worker]:
         return [worker for worker in self.pools[stage] if worker.actor.ready]
@@ -163,3 +178,5 @@ class Node:
             log.warning("%s", problem, extra={"node": self.name})
         if not actor.was_ready:
             self.problem, self.retry_at = problem, time.monotonic() + BACK_OFF_SECONDS
+        else:
+            self._failures.append((time.monotonic(), problem))

@@ -94,7 +94,7 @@ class Supervisor:
             status.nodes.append(
                 types.Node(name=node.name, state=state, cpus=node.cpus, gpus=node.gpus)
             )
-            status.problems.extend(filter(None, [node.problem]))
+            status.problems.extend(node.problems)
             status.workers.extend(
                 types.Worker(
                     stage=worker.stage,

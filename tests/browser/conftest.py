@@ -51,16 +51,17 @@ def service(tmp_path_factory):
 def secured(service):
     folder = service.folder / "credentials"
     make_credentials(folder, ["tower.example"])
-    port = free_port("127.0.0.1")
-    options = ("--credentials", folder, "--port", free_port("127.0.0.1"), "--http-port", port)
+    port, grpc_port = free_port("127.0.0.1"), free_port("127.0.0.1")
+    options = ("--credentials", folder, "--port", grpc_port, "--http-port", port)
     log = service.folder / "secured.log"
     with Command(log, "frontend", "--redis-url", service.redis_url, *options) as front:
-        front.http_port = port
+        front.http_port, front.address, front.credentials = port, f"127.0.0.1:{grpc_port}", folder
+        front.answers = lambda: answers(front)
         front.tls = ssl.create_default_context(cafile=folder / "ca.pem")
         front.read, front.admin = (
             (folder / f"{role}.token").read_text().strip() for role in ("read", "admin")
         )
-        wait_for(lambda: answers(front))
+        wait_for(front.answers)
         yield front
     assert not re.search(f"{front.read}|{front.admin}|Traceback", log.read_text())
 

@@ -98,9 +98,7 @@ def test_separate_hosts_with_tls_survive_a_partition(tmp_path):
     (tmp_path / "head-only").mkdir()
     clip = make_clip(tmp_path / "head-only" / "clip.mp4", f"sim:1?{SMALL}&frames=30")
     addresses = {number: f"10.77.0.{number}" for number in (2, 3)}
-    with LocalCluster(
-        tmp_path, "--cluster-tls", head_ip="10.77.0.1", hosts=[*addresses.values()]
-    ) as cluster:
+    with LocalCluster(tmp_path, head_ip="10.77.0.1", hosts=[*addresses.values()]) as cluster:
         head = cluster.head
         for number, address in addresses.items():
             cluster.add_node(address, add_host(number, tmp_path / "head-only"))

@@ -216,8 +216,11 @@ def test_alerts_outlast_a_crash_and_their_receivers_outage(service):
                 got and got[-1]["event_id"] == blind.event_id for got in (hooked, published)
             )
         )
-        wait_for(lambda: not client.status().problems)
+        wait_for(
+            lambda: [p[:25] for p in client.status().problems] == ["camera 'covered' is blind"]
+        )
 
+    sent = {each.alert_id for each in client.alerts() if not each.replay}
     for got in (hooked, published):
         ours = [
             each
@@ -225,7 +228,7 @@ def test_alerts_outlast_a_crash_and_their_receivers_outage(service):
             if each["alert"]["camera_id"] == name and each["event"] != "updated"
         ]
         assert [each["event_id"] for each in ours] == [start.event_id, end.event_id]
-        assert {each["alert"]["alert_id"] for each in got} == {a.alert_id for a in client.alerts()}
+        assert {each["alert"]["alert_id"] for each in got} == sent
     assert (hooked[0]["path"], ours[0]["topic"]) == ("/in?key=hidden", "irwatch/alerts/gate%2F%231")
     declared = service.camera("declared").setup
     assert (declared.pose.heading, declared.zones[0].name) == (45, "drawn")

@@ -39,15 +39,22 @@ def webhook(port, received):
 
 
 @contextlib.contextmanager
-def broker(port, received):
+def broker(port, received, availability=None, config=None):
     """Mosquitto, with a subscriber. Without a configuration it listens only on loopback."""
-    server = spawn([needed("mosquitto"), "-p", str(port)], stderr=subprocess.DEVNULL)
+    options = ["-c", str(config)] if config else ["-p", str(port)]
+    server = spawn([needed("mosquitto"), *options], stderr=subprocess.DEVNULL)
     listener, subscribed = mqtt.Client(mqtt.CallbackAPIVersion.VERSION2), threading.Event()
-    listener.on_connect = lambda *_: listener.subscribe("irwatch/alerts/+", qos=1)
+    topics = ["irwatch/alerts/+"] + ["irwatch/alerts-availability"] * (availability is not None)
+
+    def on_message(_, __, message):
+        if message.topic.endswith("-availability"):
+            availability.append(message.payload.decode())
+        else:
+            received.append(json.loads(message.payload) | {"topic": message.topic})
+
+    listener.on_connect = lambda *_: listener.subscribe([(each, 1) for each in topics])
     listener.on_subscribe = lambda *_: subscribed.set()
-    listener.on_message = lambda _, __, m: received.append(
-        json.loads(m.payload) | {"topic": m.topic}
-    )
+    listener.on_message = on_message
     listener.connect_async("127.0.0.1", port)
     listener.loop_start()
     try:

@@ -95,5 +95,7 @@ def commit_command(outcome: Outcome) -> Command:
     for name, message in (("result", outcome.result), ("thumbnails", outcome.thumbnails)):
         if message is not None:
             arguments += [name, message.SerializeToString()]
+    if outcome.result is not None and not lease.spec.realtime:
+        arguments += ["replay", 1]
     script = _END if outcome.ended else _SET_STATE if frame is None else _COMMIT
     return (b"EVAL", script, 3, *arguments)

@@ -6,6 +6,7 @@ RESULTS = "irwatch:results"
 LAST_RESULT = "irwatch:results:last"
 POOLS = "irwatch:pools"
 STATUS = "irwatch:status"
+FLOWING = "irwatch:flowing"  # It expires unless the head keeps finding that results get through.
 HEAD = "irwatch:head"
 SITE_RULES = "irwatch:rules"
 
@@ -20,3 +21,7 @@ def lease_key(session: str) -> str:
 
 def pusher_key(key: str) -> str:
     return f"irwatch:pusher:{key}"
+
+
+def sessions_key(token_digest: str) -> str:
+    return f"irwatch:sessions:{token_digest}"

@@ -2,8 +2,10 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, NoReturn
+
+from google.protobuf.message import DecodeError
 
 from irwatch.errors import NotFoundError
 from irwatch.limits import MAX_CAMERA_ID_LENGTH
@@ -11,13 +13,20 @@ from irwatch.v1 import types_pb2 as types
 from irwatch.v1.setup_pb2 import CameraSetup, Rule
 from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, Lease
 from workers.ledger.commit import Committed, Outcome, commit_command
-from workers.ledger.keys import CAMERAS, SITE_RULES, camera_hash, lease_key, pusher_key
+from workers.ledger.keys import (
+    CAMERAS,
+    FLOWING,
+    SITE_RULES,
+    STATUS,
+    camera_hash,
+    lease_key,
+    pusher_key,
+)
 from workers.ledger.record import RECORD_FIELDS, CameraRecord, Field, new_fields
 from workers.transport.connection import RawConnection, connect
 
 # A Push call renews its hold on its camera well within this time.
 SESSION_SECONDS = 4
-REMOVED = "it was removed"  # The reason in a camera's last event.
 # The states that say that frames are coming through.
 WATCHING = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_BLIND)
 
@@ -43,6 +52,8 @@ class Ledger:
     def __init__(self, url: str) -> None:
         self.redis = connect(url)
         self.connection = RawConnection(self.redis)
+        # Called with a camera's key after this object has changed its spec or its setup.
+        self.on_change: Callable[[str], None] = lambda _: None
         # Channels, unlike keys, are shared by all of a server's databases.
         self._database = self.redis.get_connection_kwargs().get("db", 0)
 
@@ -59,6 +70,11 @@ class Ledger:
 
     def wake_supervisor(self) -> None:
         self.redis.publish(self.channel("wake"), b"")
+
+    def clear_last_run(self) -> None:
+        """Of the keys that each run sets anew. With a clock set back, none would expire."""
+        pushers = (pusher_key(key.decode()) for key in self.redis.hvals(CAMERAS))
+        self.redis.delete(STATUS, FLOWING, SITE_RULES, *pushers)
 
     def find(self, camera_id: str) -> CameraRecord | None:
         key = self.redis.hget(CAMERAS, camera_id)
@@ -85,22 +101,29 @@ class Ledger:
                 records.append(CameraRecord.parse(key, (session or b"").decode(), fields))
         return records
 
-    def create(self, spec: CameraSpec, setup: CameraSetup) -> CameraRecord:
-        key = secrets.token_hex(8)
+    def create(self, spec: CameraSpec, setup: CameraSetup, key: str = "") -> CameraRecord:
+        key = key or secrets.token_hex(8)
         change = self.redis.pipeline().hset(camera_hash(key), mapping=new_fields(spec, setup))
         change.hset(CAMERAS, spec.camera_id, key).execute()
+        self.on_change(key)
         return self.camera(key) or unknown_camera(spec.camera_id)
 
     def delete(self, record: CameraRecord) -> None:
         change = self.redis.pipeline().hdel(CAMERAS, record.spec.camera_id)
         change.delete(camera_hash(record.key)).execute()
+        self.on_change(record.key)
 
-    def set_spec(self, key: str, spec: CameraSpec, start_anew: bool = False) -> None:
-        """With `start_anew` the camera goes on from the spec's first frame, with no state."""
+    def set_spec(self, key: str, spec: CameraSpec, keep: Sequence[str] | None = None) -> None:
+        """With `keep` it goes on from the spec's first frame, with only those steps' state."""
         fields: dict[Field, Any] = {Field.SPEC: spec.SerializeToString()}
-        if start_anew:
-            fields |= {Field.NEXT: spec.first_index, Field.CHECKPOINT: b""}
+        if keep is not None:
+            old = (
+                _checkpoint_in(self.redis.hget(camera_hash(key), Field.CHECKPOINT)) or Checkpoint()
+            )
+            kept = Checkpoint(snapshots={n: old.snapshots[n] for n in keep if n in old.snapshots})
+            fields |= {Field.NEXT: spec.first_index, Field.CHECKPOINT: kept.SerializeToString()}
         self.redis.hset(camera_hash(key), mapping=fields)
+        self.on_change(key)
 
     def setup(self, key: str) -> CurrentSetup:
         read = self.redis.pipeline().hmget(camera_hash(key), Field.REVISION, Field.SETUP)
@@ -111,9 +134,23 @@ class Ledger:
             list(CameraSetup.FromString(site or b"").rules),
         )
 
+    def setups(self, records: Sequence[CameraRecord], most_bytes: int) -> dict[str, CameraSetup]:
+        """By key: the smallest ones, as many as fit."""
+        measure, read = self.redis.pipeline(False), self.redis.pipeline(False)
+        for record in records:
+            measure.hstrlen(camera_hash(record.key), Field.SETUP)
+        keys = []
+        for size, key in sorted(zip(measure.execute(), (r.key for r in records), strict=True)):
+            if (most_bytes := most_bytes - size) >= 0:
+                keys.append(key)
+                read.hget(camera_hash(key), Field.SETUP)
+        stored = zip(keys, read.execute(), strict=True)
+        return {key: CameraSetup.FromString(each or b"") for key, each in stored}
+
     def set_setup(self, key: str, setup: CameraSetup) -> None:
         """No result that was made with an earlier setup is committed after this."""
         self.redis.eval(_SET_SETUP, 1, camera_hash(key), setup.SerializeToString())
+        self.on_change(key)
 
     def set_site_rules(self, rules: Iterable[Rule]) -> None:
         """For cameras without rules of their own, from their next lease or setup on."""
@@ -143,14 +180,16 @@ class Ledger:
         reply = self.redis.eval(_FENCE, 1, camera_hash(record.key), record.epoch, source_epoch)
         if reply is None:
             return None
-        spec, next_index, checkpoint = reply
+        spec, next_index, stored = reply
+        checkpoint = _checkpoint_in(stored)
         return Lease(
             key=record.key,
             epoch=epoch,
             source_epoch=source_epoch,
             spec=CameraSpec.FromString(spec),
             next_index=int(next_index),
-            checkpoint=Checkpoint.FromString(checkpoint),
+            checkpoint=checkpoint,
+            lost_checkpoint=checkpoint is None,
             session=record.session,
         )
 
@@ -168,6 +207,13 @@ class Ledger:
         A frame that is already committed is skipped, so this may be repeated after a lost reply.
         """
         return list(map(Committed, self.connection.run(list(map(commit_command, outcomes)))))
+
+
+def _checkpoint_in(stored: bytes | None) -> Checkpoint | None:
+    try:
+        return Checkpoint.FromString(stored or b"")
+    except DecodeError:
+        return None
 
 
 def unknown_camera(camera_id: str) -> NoReturn:

@@ -27,8 +27,13 @@ class Field(StrEnum):
     CHECKPOINT = "checkpoint"
 
 
-# A checkpoint is large, and only a new lease needs it.
-RECORD_FIELDS = tuple(each for each in Field if each != Field.CHECKPOINT)
+# The reasons that the service itself gives for a camera's state.
+REMOVED = "it was removed"  # In its last event.
+NO_WORKERS, QUEUED = "waiting for workers", "waiting for other recordings to finish"
+CRASHING, NO_FRAMES = "its workers keep crashing", "no frames are coming through"
+
+# A checkpoint and a setup can be large, and few readers need them.
+RECORD_FIELDS = tuple(each for each in Field if each not in (Field.CHECKPOINT, Field.SETUP))
 
 
 def new_fields(spec: CameraSpec, setup: CameraSetup) -> dict[Field, int | bytes]:
@@ -50,7 +55,7 @@ class CameraRecord:
     key: str
     session: str  # The Push call that holds it.
     spec: CameraSpec
-    setup: CameraSetup
+    revision: int
     epoch: int
     source_epoch: int
     ended: bool  # In the present epoch.
@@ -68,12 +73,12 @@ class CameraRecord:
             key,
             session,
             spec=CameraSpec.FromString(values[Field.SPEC]),
-            setup=CameraSetup.FromString(values[Field.SETUP]),
+            revision=int(values[Field.REVISION]),
             epoch=int(values[Field.EPOCH]),
             source_epoch=int(values[Field.SOURCE_EPOCH]),
             ended=values[Field.ENDED] == values[Field.EPOCH],
             state=types.CameraState.ValueType(int(values[Field.STATE])),
-            reason=values[Field.REASON].decode(),
+            reason=values[Field.REASON].decode(errors="replace"),
             origin=int(values[Field.ORIGIN]),
             next_index=int(values[Field.NEXT]),
             read_until=int(values[Field.READ]),
@@ -85,7 +90,7 @@ class CameraRecord:
         """Enough of the present lease to commit a state under it."""
         return Lease(key=self.key, epoch=self.epoch, spec=self.spec)
 
-    def as_camera(self) -> types.Camera:
+    def as_camera(self, setup: CameraSetup | None) -> types.Camera:
         return types.Camera(
             camera_id=self.spec.camera_id,
             source=shown(self.spec.source),
@@ -95,6 +100,7 @@ class CameraRecord:
             reason=self.reason,
             frames_in=self.read_until - self.origin,
             frames_done=self.done,
-            frames_dropped=self.next_index - self.origin - self.done,
-            setup=self.setup,
+            frames_dropped=max(0, self.next_index - self.origin - self.done),
+            setup=setup,
+            omitted_setup=f"{self.key[:8]}-{self.revision}" if setup is None else None,
         )

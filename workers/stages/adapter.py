@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from irwatch.pipeline.chain import STEPS, Chain, States
+from irwatch.errors import DAMAGED_STATE, IrwatchError
+from irwatch.pipeline.chain import NOTICE, STEPS, Chain, States
 from irwatch.pipeline.frame import Frame
 from irwatch.pipeline.step import CameraSettings, Saved
 from irwatch.v1.streams_pb2 import Lease
@@ -20,6 +21,10 @@ from workers.transport.streams import message_for, send_commands
 
 log = logging.getLogger(__name__)
 
+# After this many frames in a row have failed, the steps' state is taken for the cause.
+MAX_FAILURES = 10
+STARTS_ANEW = f"{DAMAGED_STATE}, so its tracks start anew"
+
 
 @dataclass(eq=False)
 class CameraSteps:
@@ -30,6 +35,8 @@ class CameraSteps:
     # Restored with the first frame, so that a missing calibration fails only its own camera.
     states: States = field(default_factory=dict)
     revision: int = 0  # Of the setup. The commit tells when there is a newer one.
+    notice: str = ""  # For its next frame.
+    failures: int = 0  # Frames in a row.
 
 
 Batch = list[Work[CameraSteps]]
@@ -67,7 +74,8 @@ class StepAdapter(Stage[CameraSteps]):
         memories = {name: cache.load(self._connection) for name, cache in caches.items()}
         saved = {n: Saved(snapshots.get(n, b""), memories.get(n, ())) for n in self._chain.steps}
         settings = CameraSettings(spec.camera_id, spec.calibration, lease.detector_subtracts_bias)
-        return CameraSteps(settings, caches, saved, snapshots)
+        notice = STARTS_ANEW if lease.lost_checkpoint else ""
+        return CameraSteps(settings, caches, saved, snapshots, notice=notice)
 
     def close(self, lease: Lease, state: CameraSteps) -> None:
         if self.latencies:
@@ -104,12 +112,14 @@ class StepAdapter(Stage[CameraSteps]):
         for _, camera, _, _ in works:
             if not camera.states:
                 camera.states, camera.saved = self._chain.restore(camera.settings, camera.saved), {}
+            if camera.notice:
+                camera.states[NOTICE], camera.notice = camera.notice, ""
         frames = [work.frame() for work in works]
         chain.process([(w.state.states, frame) for w, frame in zip(works, frames, strict=True)])
         commands = []
         for (_, camera, message, _), frame in zip(works, frames, strict=True):
             sent = message.frame
-            sent.is_corrected = _share_corrected(frame)
+            sent.is_corrected, camera.failures = _share_corrected(frame), 0
             for name, memory in chain.memories(camera.states, frame).items():
                 commands += camera.caches[name].saving(
                     sent.info.index, memory, sent.committed_until
@@ -122,6 +132,10 @@ class StepAdapter(Stage[CameraSteps]):
         frame.failure = f"{self._name} failed: {' '.join(str(error).split())[:200]}"
         details = (camera_id, frame.info.index, frame.failure)
         log.warning("camera %r, frame %d: %s", *details, extra={"camera_id": camera_id})
+        camera = work.state
+        camera.failures += not isinstance(error, IrwatchError | OSError)
+        if camera.failures >= MAX_FAILURES:
+            camera.states, camera.saved, camera.notice, camera.failures = {}, {}, STARTS_ANEW, 0
 
     def _commit(self, batch: Batch) -> list[Command]:
         """Returns the commands that tell each decoder how far its frames are committed."""

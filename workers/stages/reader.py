@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import redis
+from google.protobuf.message import DecodeError
 
 from irwatch.errors import IrwatchError
 from irwatch.sources.address import is_live
@@ -21,7 +22,7 @@ from irwatch.types import SECOND, Pixels
 from irwatch.v1.frame_pb2 import FrameInfo
 from irwatch.v1.service_pb2 import PushRequest
 from irwatch.v1.state_pb2 import Position, SourceState
-from irwatch.v1.streams_pb2 import FrameInFlight, SourceEnd
+from irwatch.v1.streams_pb2 import FrameInFlight, Lease, SourceEnd
 from workers.stages.loop import WorkerConfig
 from workers.stages.table import DECODE
 from workers.stages.window import ClosedError, SendWindow
@@ -72,11 +73,8 @@ class SourceReader:
     def _frames(self) -> Iterator[tuple[FrameInFlight, Pixels | None]]:
         """Numbered, timed and, if need be, paced."""
         spec, first = self._spec, self._lease.next_index
-        snapshot = self._lease.checkpoint.snapshots.get(DECODE)
-        state = (
-            SourceState.FromString(snapshot) if snapshot else SourceState(start_ns=spec.start_ns)
-        )
-        after = state.position if snapshot else None
+        state = _state_under(self._lease)
+        after = state.position if state.HasField("position") else None
         live = is_live(spec.source)
         paced = spec.realtime and bool(spec.source) and not live
         start_ns, time_ns = state.start_ns, state.start_ns + state.position.elapsed_ns
@@ -135,3 +133,16 @@ class SourceReader:
                         return
                     yield request
         raise ClosedError
+
+
+def _state_under(lease: Lease) -> SourceState:
+    """If damage has taken it, a recording's is worked out from its count of frames."""
+    spec = lease.spec
+    with contextlib.suppress(DecodeError):
+        if snapshot := lease.checkpoint.snapshots.get(DECODE):
+            return SourceState.FromString(snapshot)
+    state, last = SourceState(start_ns=spec.start_ns), lease.next_index - spec.first_index - 1
+    if last >= 0 and not is_live(spec.source):
+        elapsed_ns = round(last * SECOND / spec.frame_rate)
+        state.position.CopyFrom(Position(number=last, elapsed_ns=elapsed_ns, irregular=True))
+    return state

@@ -41,6 +41,8 @@ class TlsFiles:
     authority: Path
     certificate: Path
     key: Path
+    # The certificate names every node. An autoscaler's nodes have addresses that nobody knew.
+    names_nodes: bool = True
 
 
 def tcp_settings(address: str, port: int, tls: TlsFiles | None) -> dict[str, object]:
@@ -53,11 +55,10 @@ def tcp_settings(address: str, port: int, tls: TlsFiles | None) -> dict[str, obj
 
 def tcp_url(address: str, port: int, password: str, tls: TlsFiles | None) -> str:
     place = f":{quote(password, safe='')}@{address}:{port}"
-    return (
-        f"rediss://{place}?{urlencode({'ssl_ca_certs': tls.authority})}"
-        if tls
-        else f"redis://{place}"
-    )
+    if tls is None:
+        return f"redis://{place}"
+    options = {"ssl_ca_certs": tls.authority, "ssl_check_hostname": tls.names_nodes}
+    return f"rediss://{place}?{urlencode(options)}"
 
 
 class RawConnection:

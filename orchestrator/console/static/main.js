@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { historyPage } from "./history/page.js";
 import { signIn, signOut } from "./session.js";
 import { announceAlerts } from "./sound.js";
-import { connect, state } from "./state.js";
+import { connect, disconnect, state } from "./state.js";
 import { showStrip } from "./strip.js";
 import { alertsPage } from "./views/alerts.js";
 import { camerasPage } from "./views/cameras.js";
@@ -47,7 +47,13 @@ await connect();
 showStrip();
 Object.assign(document.getElementById("sign-out"), {
   hidden: !session.signed_in,
-  onclick: signOut,
+  title: session.name && `Signed in as ${session.name}`,
+  onclick: () =>
+    signOut(() => {
+      removeEventListener("hashchange", route);
+      visit.abort();
+      disconnect();
+    }),
 });
 document.getElementById("top").hidden = false;
 addEventListener("hashchange", route);

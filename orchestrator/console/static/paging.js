@@ -9,33 +9,39 @@ export function pagedList(method, field, render) {
   const element = h(".paged", h("p.empty", "Loading…"));
   let query, items, token;
   let turn = 0;
-  let pages = 0;
+  let pages = 1;
+  let loaded = 0;
 
-  async function load(isMore) {
+  /** Loads the pages after the first `kept`, up to as many as the user has asked for. */
+  async function load(kept) {
     const own = ++turn;
+    let [found, next] = kept ? [items, token] : [[], ""];
     try {
-      const page = await call(method, { ...query, page_token: isMore ? token : "" });
-      if (own !== turn) return;
-      items = [...(isMore ? items : []), ...page[field]];
-      token = page.next_page_token;
-      pages = isMore ? pages + 1 : 1;
-      patch(element, render(items), token && button("Show more", () => load(true)));
+      for (let number = kept; number < pages && (next || !number); number++) {
+        const page = await call(method, { ...query, page_token: next });
+        if (own !== turn) return;
+        [found, next] = [[...found, ...page[field]], page.next_page_token];
+      }
+      [items, token, loaded] = [found, next, pages];
+      patch(element, render(items), token && button("Show more", showMore));
     } catch (error) {
-      if (own === turn)
-        patch(
-          element,
-          failed(error, () => load(false)),
-        );
+      if (own === turn) patch(element, failed(error, refresh));
     }
+  }
+
+  const refresh = () => load((loaded = 0));
+
+  function showMore() {
+    pages += 1;
+    return load(loaded);
   }
 
   return {
     element,
     show(newQuery) {
-      query = newQuery;
-      return load(false);
+      [query, pages] = [newQuery, 1];
+      return refresh();
     },
-    /** Unless the user has paged on, and would lose their place. */
-    refresh: () => pages <= 1 && load(false),
+    refresh,
   };
 }

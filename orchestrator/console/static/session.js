@@ -3,7 +3,9 @@
 import { request } from "./api.js";
 import { fill, h } from "./dom.js";
 import { capital } from "./format.js";
-import { empty, field, form } from "./widgets.js";
+import { button, empty, field, form } from "./widgets.js";
+
+const SIGN_OUT_MS = 1000;
 
 export async function signIn(main) {
   for (;;) {
@@ -17,16 +19,26 @@ export async function signIn(main) {
   }
 }
 
-export async function signOut() {
-  await request("session", { method: "DELETE" });
-  location.reload();
+/** `onOffline` stops the page, if the service cannot be told at once. */
+export async function signOut(onOffline) {
+  // With this cookie the service ends the session at the next contact, however late that is.
+  document.cookie = `__Host-irwatch-${location.port || 443}-out=1; Secure; Path=/; SameSite=Strict`;
+  try {
+    await request("session", { method: "DELETE" }, SIGN_OUT_MS);
+    location.reload();
+  } catch {
+    onOffline(); // A reload would give the browser's own error page.
+    const again = button("Sign in", () => location.reload());
+    fill(document.body, empty("Signed out", "This page no longer watches.", again));
+  }
 }
 
 function askForToken(main) {
   return new Promise((resolve) => {
     const submit = async ({ token }) => {
-      const headers = { Authorization: `Bearer ${token.trim()}` };
-      if (/[^ -~]/.test(token.trim())) throw new Error("the token is missing or wrong");
+      const [secret] = token.trim().split(/\s/); // A name may follow it.
+      const headers = { Authorization: `Bearer ${secret}` };
+      if (/[^ -~]/.test(secret)) throw new Error("the token is missing or wrong");
       resolve(await request("session", { method: "POST", headers }));
     };
     const input = h("input", {

@@ -1,29 +1,42 @@
-// Tells of each new alert once: by a tone if that is on, and to screen readers.
+// Tells of each new alert once, and of a lost service again and again: by a tone if that is on,
+// and to screen readers.
 
-import { on } from "./state.js";
+import { on, state } from "./state.js";
 
-const TONES = { target: [988, 740, 988, 740, 988, 740], unidentified: [587], camera: [440, 330] };
+const TONES = {
+  target: [988, 740, 988, 740, 988, 740],
+  unidentified: [587],
+  fault: [440, 330],
+  lost: [440, 330, 220],
+};
 const TONE_SECONDS = 0.18;
 const REMEMBERED = 5000;
+// A break that is shorter than the first of these makes no sound.
+const LOST_MS = 3000;
+const LOST_AGAIN_MS = 20_000;
 
 let audio;
 let quietAt = 0;
+// Each tab has its own. The last choice is only where a new one starts.
+let isWanted = Boolean(sessionStorage.sound ?? localStorage.sound);
+
+// A browser keeps a page silent until its first click, and the button must not claim otherwise.
+const isOn = () => isWanted && audio?.state === "running";
 
 export function announceAlerts() {
   const toggle = document.getElementById("sound");
-  // A browser keeps a page silent until its first click, and the button must not claim otherwise.
-  const isOn = () => Boolean(localStorage.sound) && audio?.state === "running";
   const render = () => {
     toggle.textContent = isOn() ? "Sound on" : "Sound off";
     toggle.setAttribute("aria-pressed", isOn());
   };
   const wake = async () => {
-    if (!localStorage.sound) return;
+    if (!isWanted) return;
     audio ??= Object.assign(new AudioContext(), { onstatechange: render });
     await audio.resume();
   };
   toggle.onclick = async () => {
-    localStorage.sound = isOn() ? "" : "on";
+    isWanted = !isOn();
+    sessionStorage.sound = localStorage.sound = isWanted ? "on" : "";
     await wake();
     render();
     if (isOn()) play(TONES.target.slice(0, 2));
@@ -34,12 +47,26 @@ export function announceAlerts() {
 
   const told = new Set(); // After a break, the alerts that still last come again.
   on("alert", ({ event, alert }) => {
-    if (event !== "raised" || told.has(alert.alert_id)) return;
+    if (event !== "raised" || alert.replay || told.has(alert.alert_id)) return;
     told.add(alert.alert_id);
     if (told.size > REMEMBERED) told.delete(told.values().next().value);
-    document.getElementById("announcer").textContent = alert.summary;
-    if (isOn()) play(TONES[alert.kind] ?? TONES.camera);
+    announce(alert.summary, TONES[alert.kind] ?? TONES.fault);
   });
+
+  let due = null;
+  on("change", () => {
+    // A head that cannot store alerts cannot raise one about that either.
+    const isLost = state.outage || !state.alerts || !state.status.ready;
+    due = isLost ? (due ?? performance.now() + LOST_MS) : null;
+    if (!isLost || performance.now() < due) return;
+    due = performance.now() + LOST_AGAIN_MS;
+    announce("Alerts are not getting through", TONES.lost);
+  });
+}
+
+function announce(text, pitches) {
+  document.getElementById("announcer").textContent = text;
+  if (isOn()) play(pitches);
 }
 
 function play(pitches) {

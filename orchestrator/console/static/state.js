@@ -17,9 +17,14 @@ export const state = {
 };
 
 const events = new EventTarget();
-const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+let stopAlerts;
+let isOver = false;
+const emit = (name, detail) => isOver || events.dispatchEvent(new CustomEvent(name, { detail }));
 
-/** Calls `listener` at each "change" or "alert", until `signal` aborts. */
+/**
+ * Calls `listener` until `signal` aborts: at each "change", at each "alert", or at "resumed", when
+ * the alerts' stream is back and may have missed some.
+ */
 export const on = (name, listener, signal) =>
   events.addEventListener(name, (event) => listener(event.detail), { signal });
 
@@ -29,19 +34,24 @@ export function track(render, signal) {
   render();
 }
 
+/** Newest first, with the replays. */
 export const activeAlerts = () =>
   [...(state.alerts?.values() ?? [])].sort((a, b) => b.start_time.localeCompare(a.start_time));
+
+/** The coverage of the live cameras that are not watched now. */
+export const unwatched = () => state.status.coverage.filter(({ now }) => now.cause !== "watched");
 
 let asked = 0;
 let answered = 0;
 
 export async function refresh() {
   const turn = ++asked;
-  const answer = await call("GetStatus", {}, PATIENCE_MS).catch((error) => error);
+  const answer = await call("GetStatus", {}, PATIENCE_MS)
+    .then(withSetups)
+    .catch((error) => error);
   if (turn < answered) return; // It would undo a newer answer.
   answered = turn;
   state.outage = answer instanceof Error ? answer : null;
-  if (state.outage?.status === 401) return location.reload();
   if (!state.outage) {
     state.status = answer;
     state.cameras = new Map(answer.cameras.map((camera) => [camera.camera_id, camera]));
@@ -49,23 +59,44 @@ export async function refresh() {
   emit("change");
 }
 
+/** A large setup is left out of the status, and fetched only when it has changed. */
+async function withSetups(status) {
+  for (const camera of status.cameras.filter((each) => each.omitted_setup)) {
+    let known = state.cameras.get(camera.camera_id);
+    if (known?.omitted_setup !== camera.omitted_setup) {
+      ({ camera: known } = await call("GetCamera", { camera_id: camera.camera_id }, PATIENCE_MS));
+    }
+    camera.setup = known.setup;
+  }
+  return status;
+}
+
 export async function connect() {
   await poll();
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
-  follow("SubscribeAlerts", {}, takeAlert, () => {
+  stopAlerts = follow("SubscribeAlerts", { include_replays: true }, takeAlert, () => {
     state.alerts = null; // The next stream begins with those that still last.
     emit("change");
   });
 }
 
+export function disconnect() {
+  isOver = true;
+  stopAlerts();
+}
+
 async function poll() {
+  if (isOver) return;
   await refresh();
   setTimeout(poll, document.hidden ? HIDDEN_POLL_MS : POLL_MS);
 }
 
-function takeAlert({ event }) {
-  if (state.alerts && !event) return;
-  state.alerts ??= new Map();
+function takeAlert({ cursor, event }) {
+  if (!cursor) return;
+  if (!state.alerts) {
+    state.alerts = new Map();
+    emit("resumed");
+  }
   if (event) {
     if (event.event === "ended") state.alerts.delete(event.alert.alert_id);
     else state.alerts.set(event.alert.alert_id, event.alert);

@@ -3,14 +3,18 @@
 import { h, patch } from "./dom.js";
 import { capital, clock, direction, plural } from "./format.js";
 import { latestDetection } from "./previews.js";
-import { activeAlerts, state, track } from "./state.js";
-import { badge, cameraHref } from "./widgets.js";
+import { activeAlerts, state, track, unwatched } from "./state.js";
+import { badge, button, cameraHref, name } from "./widgets.js";
 
 const MAX_SHOWN = 12;
 const KINDS = {
   unidentified: "Unidentified",
   camera_down: "Camera down",
   camera_blind: "Camera blind",
+  camera_overloaded: "Camera overloaded",
+  outage: "Outage",
+  problem: "Problem",
+  damage: "Damaged data",
 };
 
 export const alertTitle = (alert) =>
@@ -18,24 +22,43 @@ export const alertTitle = (alert) =>
 
 export function showStrip() {
   const strip = document.getElementById("strip");
+  const [lead, items] = [h("a.lead", { href: "#/alerts" }), h(".items")];
+  const more = h("a.more", { href: "#/alerts" });
+  let alerts = [];
+  // Chips that do not fit wrap out of sight, and are counted.
+  const countHidden = () => {
+    const chips = [...items.querySelectorAll(".chip")];
+    const hidden = chips.filter((each) => each.offsetTop > chips[0].offsetTop);
+    for (const each of chips) each.inert = hidden.includes(each);
+    const rest = chips.length && alerts.length - chips.length + hidden.length;
+    patch(more, rest > 0 && `+${rest} more`);
+  };
+  new ResizeObserver(countHidden).observe(items);
+  strip.append(lead, items, more);
   strip.hidden = false;
   track(() => {
-    const alerts = activeAlerts();
-    const [level, lead, rest] = summary(alerts);
+    alerts = activeAlerts().filter((alert) => !alert.replay);
+    const [level, headline, rest] = summary(alerts);
     strip.dataset.level = level;
-    patch(strip, h("a.lead", { href: "#/alerts" }, lead), h(".items", rest));
+    patch(lead, headline);
+    for (const each of items.children) each.inert = false;
+    patch(items, typeof rest === "string" ? h("span.why", rest) : rest);
+    countHidden();
     patch(document.getElementById("health"), health());
-    document.title = level === "calm" ? "irwatch" : `${lead} · irwatch`;
+    document.title = level === "calm" ? "irwatch" : `${headline} · irwatch`;
   });
 }
 
 function summary(alerts) {
+  if (state.outage?.status === 401) {
+    return ["lost", "Signed out", button("Sign in again", () => location.reload())];
+  }
   if (state.outage) {
     const lead = state.outage.status ? "Service not ready" : "Connection lost";
     return ["lost", lead, `Nothing here is live: ${state.outage.message}. Trying again…`];
   }
   if (!state.alerts) return ["unknown", "Alerts unknown", "Connecting to their stream…"];
-  if (!alerts.length) return ["calm", "No active alerts"];
+  if (!alerts.length) return withoutAlerts();
   const targets = alerts.filter((alert) => alert.kind === "target");
   const ordered = [...targets, ...alerts.filter((alert) => alert.kind !== "target")];
   const isQuiet = alerts.every((alert) => alert.kind === "unidentified");
@@ -43,14 +66,28 @@ function summary(alerts) {
   return [level, plural(alerts.length, "alert"), ordered.slice(0, MAX_SHOWN).map(chip)];
 }
 
+/** That there are none means something only while all is watched, and would get through. */
+function withoutAlerts() {
+  const { problems, coverage } = state.status;
+  const missing = unwatched().length;
+  if (missing) {
+    const lead = `${coverage.length - missing} of ${plural(coverage.length, "camera")} watched`;
+    return [missing < coverage.length ? "unknown" : "fault", lead, capital(problems[0] ?? "")];
+  }
+  if (problems.length) return ["fault", plural(problems.length, "problem"), capital(problems[0])];
+  if (!coverage.length) return ["unknown", "Not watching", "There is no live camera."];
+  return ["calm", "No active alerts"];
+}
+
 function chip(alert) {
   const now = latestDetection(alert)?.bearing;
   const bearing = now ?? alert.detection?.bearing;
+  const href = alert.camera_id ? cameraHref(alert.camera_id) : "#/system";
   return h(
     "a.chip",
-    { href: cameraHref(alert.camera_id), title: alert.summary, "data-kind": alert.kind },
+    { href, title: alert.summary, "data-kind": alert.kind },
     h("strong", alertTitle(alert)),
-    h("span.name", alert.camera_id),
+    alert.camera_id && name("span", alert.camera_id),
     bearing && h("strong", direction(bearing)),
     h("small", now ? "now" : `at ${clock(alert.start_time)}`),
   );
@@ -58,10 +95,9 @@ function chip(alert) {
 
 function health() {
   if (state.outage) return badge("offline");
-  const { problems, cameras } = state.status;
+  const { problems, coverage } = state.status;
   if (problems.length) return badge("down", plural(problems.length, "problem"));
-  const watching = cameras.filter((camera) => camera.state !== "finished");
-  const live = watching.filter((camera) => camera.state === "live").length;
-  if (!watching.length) return badge("finished", "Not watching");
-  return badge(live === watching.length ? "live" : "blind", `${live} of ${watching.length} live`);
+  if (!coverage.length) return badge("finished", "Not watching");
+  const live = coverage.length - unwatched().length;
+  return badge(live === coverage.length ? "live" : "blind", `${live} of ${coverage.length} live`);
 }

@@ -3,7 +3,7 @@
 import { h, patch } from "./dom.js";
 import { capital, clock } from "./format.js";
 import { centre, paintTargets, paintZones, prepare } from "./paint.js";
-import { state } from "./state.js";
+import { activeAlerts, state } from "./state.js";
 
 const TRAIL_MS = 4000;
 const STALE_MS = 2500;
@@ -93,7 +93,15 @@ export class Viewer {
   }
 
   alerts() {
-    return [...(state.alerts?.values() ?? [])].filter((alert) => alert.camera_id === this.id);
+    return activeAlerts().filter((alert) => alert.camera_id === this.id && !alert.replay);
+  }
+
+  /** Why a live picture without targets need not be a clear sky, if there is a reason. */
+  doubt() {
+    const isMasked = state.cameras.get(this.id)?.setup?.zones.some((zone) => zone.ignore);
+    if (isMasked) return "what is under its masks is not reported";
+    const coverage = state.status?.coverage.find(({ now }) => now.camera_id === this.id);
+    return coverage?.now.cause === "overloaded" ? coverage.now.reason : this.preview?.result.notice;
   }
 
   /** A slow camera's picture is live for longer. */

@@ -7,6 +7,17 @@ export const cameraHref = (id) => `#/camera?${new URLSearchParams({ id })}`;
 
 export const cameraLink = (id) => h("a.name", { href: cameraHref(id) }, id);
 
+const NAME_TAIL = 8;
+
+/** A name that does not fit loses its middle, for names often differ only at their ends. */
+export function name(tag, text) {
+  const letters = [...text];
+  const parts = [letters.slice(0, -NAME_TAIL), letters.slice(-NAME_TAIL)];
+  const isLong = letters.length > 2 * NAME_TAIL;
+  const spans = isLong && parts.map((part) => h("span", part.join("")));
+  return h(`${tag}.name${isLong ? ".long" : ""}`, { title: text }, spans || text);
+}
+
 export const button = (text, onclick, attributes = {}) =>
   h("button", { type: "button", onclick, ...attributes }, text);
 

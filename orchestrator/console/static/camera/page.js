@@ -76,7 +76,7 @@ export function cameraPage(signal, parameters) {
   );
   return h(
     ".page.wide",
-    ui.heading([h("span.name", id), status], history),
+    ui.heading([ui.name("span", id), status], history),
     pictures,
     h(
       ".columns",
@@ -109,9 +109,11 @@ function frameCounts(camera) {
   ]);
 }
 
-function targetList({ condition, targets }) {
+function targetList(viewer) {
+  const { condition, targets } = viewer;
   if (condition !== "live") return h("p.none", "Unknown while the picture is not live.");
-  if (!targets.size) return h("p.none", "The sky is clear.");
+  const doubt = viewer.doubt();
+  if (!targets.size) return h("p.none", doubt ? `None, but ${doubt}.` : "The sky is clear.");
   return ui.table(
     TARGET_COLUMNS,
     [...targets.values()].sort((a, b) => a.number - b.number),

@@ -115,7 +115,7 @@ function card(track) {
     h(
       "span.lines",
       h("span.row", ui.labelTag(track.label), h("small", `score ${percent(track.score)}`)),
-      h("strong.name", track.camera_id),
+      ui.name("strong", track.camera_id),
       h("small", `${dateTime(track.first_time)} · ${between(track.first_time, track.last_time)}`),
     ),
   );

@@ -1,6 +1,7 @@
-// How many tracks began when, by class.
+// How many tracks began when, by class, and how much was watched then.
 
 import { call } from "../api.js";
+import { describeLost, exactPercent, watchedShare } from "../coverage.js";
 import { fill, h } from "../dom.js";
 import { LABELS, capital, count, dateTime, plural } from "../format.js";
 import { labelTag } from "../widgets.js";
@@ -14,8 +15,9 @@ export function timeline(onChoose) {
 
   async function show(query) {
     const own = ++turn;
-    const content = await call("GetTimeline", { ...query, spans: innerWidth < 700 ? 24 : 72 }).then(
-      ({ spans }) => spans.some(total) && chart(spans, onChoose),
+    const asked = { ...query, spans: innerWidth < 700 ? 24 : 72, whole_coverage: true };
+    const content = await call("GetTimeline", asked).then(
+      ({ spans }) => spans.length > 0 && chart(spans, onChoose),
       (error) => h("p.outcome.error", `No timeline. ${capital(error.message)}`),
     );
     if (own === turn) fill(element, content);
@@ -41,13 +43,27 @@ function chart(spans, onChoose) {
     const tracks = spans.reduce((sum, span) => sum + (span.tracks[label] ?? 0), 0);
     return tracks > 0 && h("span", labelTag(label), ` ${count(tracks)}`);
   });
+  const tallest = highest ? `The tallest bar is ${plural(highest, "new track")}` : "No new tracks";
   const ends = [spans[0].time_range.start, spans.at(-1).time_range.end];
   return [
-    h(".legend", legend, h("small", `The tallest bar is ${plural(highest, "new track")}`)),
+    h(".legend", legend, h("small", tallest)),
     h(".bars", spans.map(bar)),
+    h(".coverage", spans.map(coverageCell)),
     h(
       ".axis",
-      ends.map((time) => h("small", dateTime(time))),
+      h("small", dateTime(ends[0])),
+      h("small.key", "Band: green was watched, amber was not, grey had no live camera"),
+      h("small", dateTime(ends[1])),
     ),
   ];
+}
+
+function coverageCell({ coverage, time_range: { start } }) {
+  const share = watchedShare(coverage);
+  if (Number.isNaN(share)) return h("i", { title: `No live camera from ${dateTime(start)}` });
+  const lost = describeLost(coverage);
+  const title = `${exactPercent(share)} watched from ${dateTime(start)}${lost && `. ${lost}`}`;
+  // However short a gap is, it shows.
+  const shown = lost ? Math.min(share, 0.75) : 1;
+  return h("i", { title, "data-watched": lost ? "partly" : "wholly", "--share": shown });
 }

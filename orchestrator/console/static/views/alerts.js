@@ -12,8 +12,11 @@ import * as ui from "../widgets.js";
 const REFRESH_MS = 1000;
 
 const COLUMNS = {
-  Alert: (alert) => ui.badge(alert.kind === "target" ? "down" : "blind", alertTitle(alert)),
-  Camera: (alert) => ui.cameraLink(alert.camera_id),
+  Alert: (alert) =>
+    alert.replay
+      ? ui.badge("finished", `Replay: ${alertTitle(alert)}`)
+      : ui.badge(alert.kind === "target" ? "down" : "blind", alertTitle(alert)),
+  Camera: (alert) => (alert.camera_id ? ui.cameraLink(alert.camera_id) : "–"),
   Raised: (alert) => dateTime(alert.start_time),
   Lasted: (alert) => (alert.end_time ? between(alert.start_time, alert.end_time) : "Ongoing"),
   "Direction": ({ detection }) =>
@@ -28,12 +31,11 @@ const COLUMNS = {
 export function alertsPage(signal) {
   const active = h("");
   const stored = pagedList("QueryAlerts", "alerts", (alerts) => {
-    const ended = alerts.filter((alert) => alert.end_time);
-    if (ended.length) return ui.table(COLUMNS, ended);
+    if (alerts.length) return ui.table(COLUMNS, alerts);
     return ui.empty("No past alerts", "An alert is listed here once it has ended.");
   });
   const chosen = () => (camera.value ? [camera.value] : []);
-  const load = () => stored.show({ camera_ids: chosen(), page_size: 50 });
+  const load = () => stored.show({ camera_ids: chosen(), ended: true, page_size: 50 });
   const camera = h(
     "select",
     { onchange: load, "aria-label": "Camera" },
@@ -42,7 +44,8 @@ export function alertsPage(signal) {
 
   track(() => {
     const alerts = activeAlerts();
-    const nothing = state.alerts && !state.outage ? "None." : "Unknown until the service answers.";
+    const isKnown = state.alerts && !state.outage && state.status.ready;
+    const nothing = isKnown ? "None." : "Unknown until alerts get through.";
     patch(active, alerts.length ? ui.table(COLUMNS, alerts) : h("p.none", nothing));
   }, signal);
   let timer;
@@ -52,7 +55,8 @@ export function alertsPage(signal) {
       stored.refresh();
     }, REFRESH_MS);
   };
-  on("alert", refreshSoon, signal);
+  on("alert", ({ event }) => event === "ended" && refreshSoon(), signal);
+  on("resumed", refreshSoon, signal);
   load();
   return h(
     ".page",

@@ -1,7 +1,8 @@
 // The nodes and workers, their load, and what is wrong.
 
+import { causeName, describeLost, exactPercent, lostSeconds } from "../coverage.js";
 import { h, patch } from "../dom.js";
-import { capital, count, duration, percent } from "../format.js";
+import { capital, count, dateTime, duration, percent } from "../format.js";
 import { state, track } from "../state.js";
 import * as ui from "../widgets.js";
 
@@ -23,7 +24,8 @@ export function systemPage(signal) {
   return h(".page", ui.heading("System"), body);
 }
 
-function sections({ cameras, workers, nodes, problems, latencies }) {
+function sections({ cameras, workers, nodes, problems, latencies, coverage }) {
+  const lost = sum(coverage.map((each) => lostSeconds(each.seconds)));
   const live = cameras.filter((camera) => camera.state === "live");
   const timed = byStage(latencies).filter((each) => sum(each.counts));
   return [
@@ -36,12 +38,26 @@ function sections({ cameras, workers, nodes, problems, latencies }) {
       ["Cameras live", `${live.length} of ${cameras.length}`],
       ["Frames a second", count(Math.round(sum(live, "frame_rate")))],
       ["Frames dropped", count(sum(cameras, "frames_dropped"))],
+      ["Not watched, in 24 hours", lost ? duration(lost) : "0 s"],
       ["Workers' cores", `${sum(workers, "load").toFixed(1)} of ${sum(nodes, "cpus")}`],
     ]),
+    coverage.length > 0 && section("Coverage", coverageTable(coverage)),
     section("Nodes", nodeTable(nodes, workers)),
     section("Workers", workerTable(byStage(workers))),
     timed.length > 0 && section("Time in each stage, since the start", latencyTable(timed)),
   ];
+}
+
+function coverageTable(coverage) {
+  const columns = {
+    Camera: ({ now }) => ui.cameraLink(now.camera_id),
+    Now: ({ now }) => ui.badge(now.cause === "watched" ? "live" : "blind", causeName(now.cause)),
+    Since: ({ now }) => dateTime(now.start_time),
+    "Watched in 24 hours": ({ watched_share: share }) => meter(share, exactPercent(share)),
+    "Not watched": ({ seconds }) => describeLost(seconds) || "–",
+  };
+  const worstFirst = coverage.toSorted((a, b) => a.watched_share - b.watched_share);
+  return ui.table(columns, worstFirst);
 }
 
 function nodeTable(nodes, workers) {

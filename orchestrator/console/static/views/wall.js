@@ -5,7 +5,7 @@ import { plural, rate } from "../format.js";
 import { Previews } from "../previews.js";
 import { state, track } from "../state.js";
 import { Viewer } from "../viewer.js";
-import { badge, cameraHref } from "../widgets.js";
+import { badge, cameraHref, name } from "../widgets.js";
 import { noCameras } from "./cameras.js";
 
 const GAP = 8;
@@ -55,10 +55,11 @@ function makeTile(id) {
       viewer.alerts().some((alert) => alert.kind === "target"),
     );
     element.dataset.state = condition;
+    const none = viewer.doubt() ? "None reported" : "Clear";
     patch(
       caption,
-      h("strong.name", id),
-      isLive && h("span.targets", targets.size ? plural(targets.size, "target") : "Clear"),
+      name("strong", id),
+      isLive && h("span.targets", targets.size ? plural(targets.size, "target") : none),
       isLive && h("span.rate", rate(state.cameras.get(id))),
       badge(condition),
     );

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from irwatch.errors import BadInputError
@@ -26,7 +28,7 @@ def test_the_store_pages_follows_and_keeps_what_is_undelivered(tmp_path):
         assert [*first.alerts, *last.alerts] == [new[1].alert, lasting[0].alert, old[1].alert]
         assert store.query(api.QueryAlertsRequest(active=True)).alerts == [lasting[0].alert]
         store.delivered("hook", store.undelivered("hook")[2][0])
-        store.prune(days=0)
+        store.prune(1, time.time() + 1.5 * 86_400)
         assert [each.camera_id for each in store.query(api.QueryAlertsRequest()).alerts] == [
             "c",
             "b",
@@ -46,5 +48,30 @@ def test_an_update_replaces_its_alert_reaches_late_subscribers_and_is_pruned_wit
         assert [each.event for each in responses] == lasting
         store.save([end], START, "{}")
         store.delivered("hook", store.undelivered("hook")[-1][0])
-        store.prune(days=0)
+        store.prune(1, time.time() + 1.5 * 86_400)
         assert not store.follow(api.SubscribeAlertsRequest(cursor="0-0"))
+
+
+def test_what_a_receiver_never_takes_goes_after_twice_the_retention(tmp_path):
+    with AlertStore(tmp_path / "alerts") as store:
+        store.register(["hook"])
+        store.save(events_of("ddd" + GONE), START, "{}")
+        store.prune(1, time.time() + 2.1 * 86_400)
+        assert not store.undelivered("hook")
+
+
+def test_ended_alerts_come_in_the_order_of_their_ends_and_replays_only_if_asked_for(tmp_path):
+    long, short, lasting = (events_of("ddd" + GONE, camera=name) for name in "abc")
+    for event in long:
+        event.alert.replay = True
+    with AlertStore(tmp_path / "alerts") as store:
+        store.save([long[0], *short, lasting[0], long[1]], START, "{}")
+        first = store.query(api.QueryAlertsRequest(ended=True, page_size=1))
+        rest = store.query(api.QueryAlertsRequest(ended=True, page_token=first.next_page_token))
+        assert [*first.alerts, *rest.alerts] == [long[1].alert, short[1].alert]
+        *real, passing = store.follow(api.SubscribeAlertsRequest(cursor="0-0"))
+        assert [each.event for each in real] == [*short, lasting[0]]
+        assert passing == api.SubscribeAlertsResponse(cursor="5-0")
+        assert (
+            len(store.follow(api.SubscribeAlertsRequest(cursor="0-0", include_replays=True))) == 5
+        )

@@ -5,6 +5,7 @@ import pytest
 from irwatch.errors import IrwatchError, NotFoundError, UnavailableError
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.head_pb2 import HeadAddress
+from orchestrator.alerts.notices import Notices
 from orchestrator.head import claim
 from orchestrator.head.client import call_head
 from orchestrator.head.head import running_head
@@ -26,7 +27,7 @@ def test_only_who_can_read_redis_gets_answers(tmp_path_factory, ledger, over_tcp
         ledger.redis.config_set("bind", "127.0.0.1")
         ledger.redis.config_set("port", port := free_port("127.0.0.1"))
         ledger = Ledger(f"redis://127.0.0.1:{port}")
-    with running_head(Settings(data_dir=folder), ledger, folder):
+    with running_head(Settings(data_dir=folder), ledger, folder, Notices()):
         stored = ledger.redis.get(HEAD)
         address = HeadAddress.FromString(stored)
         assert address.target.startswith("127.0.0.1:" if over_tcp else "unix:")
@@ -48,7 +49,7 @@ def test_a_second_service_is_refused_even_after_redis_has_lost_everything(
 ):
     monkeypatch.setattr(claim, "RENEW_SECONDS", 0)
     folder = tmp_path_factory.mktemp("h")
-    with running_head(Settings(data_dir=folder), ledger, folder) as held:
+    with running_head(Settings(data_dir=folder), ledger, folder, Notices()) as held:
         ledger.redis.flushall()
         ledger.redis.client_kill_filter(_type="pubsub")
         wait_for(lambda: held.renew() or ledger.redis.pubsub_channels(), 10)
@@ -63,6 +64,6 @@ def test_a_newer_redis_is_refused(tmp_path, ledger):
     ledger.redis.set(FORMAT, 99)
     with (
         pytest.raises(IrwatchError, match="newer"),
-        running_head(Settings(data_dir=tmp_path), ledger, tmp_path),
+        running_head(Settings(data_dir=tmp_path), ledger, tmp_path, Notices()),
     ):
         pass

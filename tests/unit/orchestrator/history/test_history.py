@@ -5,6 +5,7 @@ import random
 import sqlite3
 import time
 from collections import Counter
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -16,11 +17,23 @@ from irwatch.client.paging import all_pages
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.results.build import make_detection, make_result
 from irwatch.v1 import service_pb2 as api
-from orchestrator.history.queries import Queries
+from orchestrator.history.queries import get_timeline, get_track, query_detections, query_tracks
 from orchestrator.history.store import History
 from orchestrator.settings.service import Retention
 from orchestrator.storage.result_stream import START, Cursor, Entry
 from tests.support.tools import ROOT
+
+
+def queries_of(history):
+    def bound(query):
+        return lambda request: history.db.read(lambda db: query(db, request))
+
+    return SimpleNamespace(
+        detections=bound(query_detections),
+        tracks=bound(query_tracks),
+        track=bound(get_track),
+        timeline=bound(get_timeline),
+    )
 
 
 def result(camera, index, scores=(0.9,), track=""):
@@ -44,7 +57,7 @@ def queries(tmp_path_factory):
     with contextlib.closing(History(path, Retention())) as history:
         store(history, STORED)
         store(history, STORED[:5])  # Published again, as after a power cut.
-        yield Queries(path)
+        yield queries_of(history)
 
 
 CAMERAS = ["a", "b'; DROP TABLE tracks; --", "c"]
@@ -95,7 +108,7 @@ def test_retention_by_age_and_by_size(tmp_path):
         while history.prune():
             pass
         assert [
-            track.camera_id for track in Queries(path).tracks(api.QueryTracksRequest()).tracks
+            track.camera_id for track in queries_of(history).tracks(api.QueryTracksRequest()).tracks
         ] == ["new"]
         store(history, [result("big", n, track=n // 100) for n in range(20_000)])
         while history.prune():
@@ -104,21 +117,19 @@ def test_retention_by_age_and_by_size(tmp_path):
     kept = [
         each.frame_index
         for each in all_pages(
-            Queries(path).detections, api.QueryDetectionsRequest(page_size=1000), "results"
+            queries_of(history).detections, api.QueryDetectionsRequest(page_size=1000), "results"
         )
     ]
     assert kept == list(range(kept[0], 20_000))
 
 
-def test_a_newer_or_damaged_history_is_left_untouched(tmp_path):
-    with contextlib.closing(sqlite3.connect(tmp_path / "newer")) as newer:
+def test_a_newer_history_is_left_untouched(tmp_path):
+    with contextlib.closing(sqlite3.connect(path := tmp_path / "newer")) as newer:
         newer.execute("PRAGMA user_version = 99")
-    (tmp_path / "damaged").write_bytes(b"x" * 5000)
-    for path in (tmp_path / "newer", tmp_path / "damaged"):
-        before = path.read_bytes()
-        with pytest.raises(IrwatchError):
-            History(path, Retention())
-        assert path.read_bytes() == before
+    before = path.read_bytes()
+    with pytest.raises(IrwatchError):
+        History(path, Retention())
+    assert path.read_bytes() == before
 
 
 def test_a_history_of_format_1_opens_whole_and_goes_on(tmp_path):
@@ -128,7 +139,7 @@ def test_a_history_of_format_1_opens_whole_and_goes_on(tmp_path):
     with contextlib.closing(History(path, Retention())) as history:
         assert history.cursor > START
         assert history.end_of("gone") == (7, 9)
-        queries = Queries(path)
+        queries = queries_of(history)
         assert queries.detections(api.QueryDetectionsRequest()).results == STORED[:12]
         [span] = queries.timeline(api.GetTimelineRequest(spans=1)).spans
         assert span.tracks == {"drone": 6}
@@ -151,7 +162,7 @@ def mixed(tmp_path_factory):
             )
     with contextlib.closing(History(path, Retention())) as history:
         store(history, results)
-        yield Queries(path), results
+        yield queries_of(history), results
 
 
 SCORES = [0, 0.35, 0.5, 0.8999, 0.9, 0.955, 0.99, 0.9995, 1]

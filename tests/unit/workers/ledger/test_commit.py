@@ -18,5 +18,5 @@ def test_a_recording_cannot_skip_a_frame(ledger, lease):
 
 def test_a_live_camera_counts_what_it_skips(ledger):
     commit(ledger, new_lease(ledger, realtime=True), 0, 4, 5)
-    camera = ledger.cameras()[0].as_camera()
+    camera = ledger.cameras()[0].as_camera(None)
     assert (camera.frames_in, camera.frames_done, camera.frames_dropped) == (8, 3, 3)

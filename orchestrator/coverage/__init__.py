@@ -1,0 +1,1 @@
+"""When each camera was really watched, and why it was not."""
