@@ -21,7 +21,8 @@ CLOCK_ERRORS = (0, 0, 0, -HOUR, HOUR, -40 * DAY, 40 * DAY)
 def main(count: int) -> None:
     rng, port, seconds = random.Random(0), free_port("127.0.0.1"), []
     folder = Path(tempfile.mkdtemp())  # After a failure, it stays.
-    with webhook(port, hooked := []), PoweredSite(folder, port) as site:
+    hooked: list[dict[str, object]] = []
+    with webhook(port, hooked), PoweredSite(folder, port) as site:
         site.client.add_camera(site.name, DRONE, realtime=True)
         site.await_drone(hooked)
         for number in range(count):
