@@ -28,12 +28,18 @@ test: setup
 fuzz: setup
 	timeout 600 $(BIN)/pytest -k "whatever or any_page_token or any_cursor" --hypothesis-profile fuzz
 
-lint: setup
+node_modules/installed: package.json
+	@scripts/need npx
+	npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
+
+lint: setup node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	scripts/buf lint
+	npx buf lint
+	npx eslint
 
 # The stubs are committed, so that installing needs no compiler.
 proto:

@@ -27,6 +27,8 @@ available_node_types:
     node_config:
       InstanceType: g6.4xlarge
       ImageId: ami-replace-me
+      # PyTorch's CUDA build alone takes 6 GB.
+      BlockDeviceMappings: [{DeviceName: /dev/sda1, Ebs: {VolumeSize: 60}}]
 
 file_mounts:
   ~/irwatch-dist: ./dist
@@ -35,10 +37,18 @@ file_mounts:
 setup_commands:
   - sudo apt-get update && sudo apt-get install -y redis-server python3-venv
   - sudo systemctl disable --now redis-server
-  - python3 -m venv ~/irwatch && ~/irwatch/bin/pip install ~/irwatch-dist/irwatch-*.whl 'ray[default]' boto3
-  - echo 'export PATH=~/irwatch/bin:$PATH' >> ~/.bashrc
+  # The newest wheel, even if one of its version is installed.
+  - >-
+    WHEEL=$(ls -v ~/irwatch-dist/irwatch-*.whl | tail -n 1) && python3 -m venv ~/irwatch &&
+    ~/irwatch/bin/pip install "$WHEEL" 'ray[default]' boto3 &&
+    ~/irwatch/bin/pip install --force-reinstall --no-deps "$WHEEL"
+  - grep -q irwatch/bin ~/.bashrc || echo 'export PATH=~/irwatch/bin:$PATH' >> ~/.bashrc
 
 head_start_ray_commands:
+  # What an earlier `ray up` has started.
+  - >-
+    if pkill -x -F ~/irwatch.pid irwatch 2> /dev/null;
+    then timeout 60 tail --pid "$(cat ~/irwatch.pid)" -f /dev/null; fi; ray stop
   - >-
     RAY_AUTH_MODE=token RAY_AUTH_TOKEN=$(cat ~/irwatch-credentials/ray.token)
     RAY_USAGE_STATS_ENABLED=0 RAY_USAGE_STATS_REPORT_URL=http://127.0.0.1:9/
@@ -47,10 +57,13 @@ head_start_ray_commands:
     --autoscaling-config=$HOME/ray_bootstrap_config.yaml
   - >-
     IP=$(hostname -I | cut -d' ' -f1);
-    setsid irwatch serve --host 0.0.0.0 --credentials ~/irwatch-credentials
+    setsid sh -c 'echo $$ > ~/irwatch.pid; exec "$@"' sh
+    irwatch serve --host 0.0.0.0 --credentials ~/irwatch-credentials
     --cluster-ip $IP --ray-address $IP:6380 >> ~/irwatch.log 2>&1 < /dev/null &
 
 worker_start_ray_commands:
+  - ray stop
   - >-
     RAY_AUTH_MODE=token RAY_AUTH_TOKEN=$(cat ~/irwatch-credentials/ray.token) RAY_worker_niceness=0
+    RAY_DEFAULT_PYTHON_VERSION_MATCH_LEVEL=minor
     ray start --address=$RAY_HEAD_IP:6380 --node-ip-address=$(hostname -I | cut -d' ' -f1)

@@ -16,6 +16,7 @@ WORKDIR /src
 COPY constraints.txt .
 RUN pip install --no-cache-dir --index-url "https://download.pytorch.org/whl/${TORCH}" "$(grep '^torch==' constraints.txt)"
 COPY pyproject.toml README.md LICENSE ./
+COPY proto proto
 COPY irwatch irwatch
 COPY workers workers
 COPY orchestrator orchestrator
@@ -26,6 +27,6 @@ RUN pip install --no-cache-dir --constraint constraints.txt . 'ray[default]' \
 
 USER 1000
 WORKDIR /data
-EXPOSE 50051
+EXPOSE 50051 8080
 ENTRYPOINT ["irwatch"]
 CMD ["serve", "--data-dir", "/data", "--host", "0.0.0.0", "--credentials", "/credentials", "--http-port", "8080"]

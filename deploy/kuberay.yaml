@@ -19,6 +19,7 @@ spec:
       - {name: RAY_AUTH_TOKEN, valueFrom: {secretKeyRef: {name: irwatch, key: ray.token}}}
       - {name: RAY_USAGE_STATS_ENABLED, value: "0"}
       - {name: RAY_USAGE_STATS_REPORT_URL, value: "http://127.0.0.1:9/"}
+      - {name: RAY_DEFAULT_PYTHON_VERSION_MATCH_LEVEL, value: minor}
       - {name: RAY_worker_niceness, value: "0"}
   headGroupSpec:
     rayStartParams: {num-cpus: "0", port: "6379"}
@@ -26,6 +27,8 @@ spec:
       metadata:
         labels: {app: irwatch-head}
       spec:
+        # The supervisor finds Ray's raylet in the list of processes.
+        shareProcessNamespace: true
         securityContext: {fsGroup: 1000}
         containers:
           - name: ray-head
@@ -39,7 +42,7 @@ spec:
               [serve, --data-dir, /data/irwatch, --host, 0.0.0.0, --http-port, "8081", --credentials,
                /credentials, --cluster-ip, $(POD_IP), --ray-address, "$(POD_IP):6379"]
             env: [{name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}]
-            ports: [{name: grpc, containerPort: 50051}]
+            ports: [{name: grpc, containerPort: 50051}, {name: console, containerPort: 8081}]
             livenessProbe: {httpGet: {path: /healthz, port: 8081}, initialDelaySeconds: 120}
             resources: {limits: {cpu: "2", memory: 4Gi}}
             volumeMounts:
@@ -80,4 +83,5 @@ kind: Service
 metadata: {name: irwatch-api}
 spec:
   selector: {app: irwatch-head}
-  ports: [{name: grpc, port: 50051}]
+  # The console's port also has /metrics.
+  ports: [{name: grpc, port: 50051}, {name: console, port: 8081}]

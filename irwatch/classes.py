@@ -14,3 +14,10 @@ UNKNOWN = "unknown"
 LABELS = (*CLASSES, UNKNOWN)
 # Whatever does not fly. It is never reported.
 CLUTTER = "clutter"
+
+
+def label_named(name: str) -> str:
+    """In any case. Raises ValueError, for a misspelt label would silently match nothing."""
+    if (label := name.strip().lower()) not in LABELS:
+        raise ValueError(f"a label is one of {', '.join(LABELS)}, and not {name[:40]!r}")
+    return label

@@ -17,6 +17,7 @@ from typing import Any
 
 import ray
 import redis
+import threadpoolctl
 
 from irwatch.errors import IrwatchError
 from irwatch.util.logs import start_logging
@@ -84,7 +85,9 @@ class StageActor:
         # core and its cache in mid-frame. Threads that start from this one inherit it.
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         try:
-            self._loop = StageLoop(_new_stage(config), config)
+            stage = _new_stage(config)
+            _use_one_thread()
+            self._loop = StageLoop(stage, config)
             gc.freeze()  # What is loaded by now stays, so collections need not walk it.
             self._loop.run()
         except (IrwatchError, redis.RedisError) as error:
@@ -111,6 +114,14 @@ class StageActor:
             latencies=latencies,
             rates=rates,
         )
+
+
+def _use_one_thread() -> None:
+    """On a Ray that irwatch has not started, the environment does not say so."""
+    import cv2
+
+    cv2.setNumThreads(1)
+    threadpoolctl.threadpool_limits(1)
 
 
 def _new_stage(config: WorkerConfig) -> Stage[Any]:

@@ -16,6 +16,10 @@ Classifier = Callable[[Sequence[TrackInput]], Floats]
 
 def open_classifier(model: str, device: Device = Device.CPU) -> Classifier:
     weights = find_classifier(model)
+    if device == Device.AUTO:
+        from irwatch.models.weights import torch_device
+
+        device = Device(torch_device(device))
     if device == Device.CPU and export_of(weights, "network").exists():
         return _on_openvino(weights)
     return _on_torch(weights, device)

@@ -17,7 +17,7 @@ from irwatch.client.feeds import Feed, FileFeed, FrameFeed
 from irwatch.client.paging import all_pages
 from irwatch.client.push import Push
 from irwatch.client.rpc import CLIENT_OPTIONS
-from irwatch.errors import NotFoundError, UnavailableError
+from irwatch.errors import BadInputError, NotFoundError, UnavailableError
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert
 from irwatch.v1.coverage_pb2 import CoverageSpan
@@ -87,6 +87,15 @@ class Client(contextlib.AbstractContextManager["Client"]):
         )
         return self._call(self.stub.AddCamera, request).camera
 
+    def update_camera(self, camera_id: str, **changes: Any) -> Camera:
+        """The changes are fields of UpdateCameraRequest, such as `source` or `password`."""
+        request = api.UpdateCameraRequest(camera_id=camera_id, **changes)
+        return self._call(self.stub.UpdateCamera, request).camera
+
+    def test_camera(self, request: api.AddCameraRequest) -> api.TestCameraResponse:
+        """A picture from the source, or a BadInputError that says why there is none."""
+        return self._call(self.stub.TestCamera, api.TestCameraRequest(add=request))
+
     def cameras(self) -> list[Camera]:
         """With their setups, which takes one more call for each that is large."""
         cameras = list(self._call(self.stub.ListCameras, api.ListCamerasRequest()).cameras)
@@ -107,11 +116,24 @@ class Client(contextlib.AbstractContextManager["Client"]):
         return self._call(self.stub.SetPose, request).camera
 
     def set_zones(
-        self, camera_id: str, zones: Iterable[Zone], rules: Iterable[Rule] = ()
+        self, camera_id: str, zones: Iterable[Zone] | None, rules: Iterable[Rule] | None = ()
     ) -> Camera:
-        """Replaces all of the camera's zones and rules."""
-        request = api.SetZonesRequest(camera_id=camera_id, zones=zones, rules=rules)
-        return self._call(self.stub.SetZones, request).camera
+        """Replaces all of the camera's zones and rules. None leaves them as they are."""
+        return self._call(self.stub.SetZones, _zoning(camera_id, zones, rules)).camera
+
+    def review_zones(
+        self,
+        camera_id: str,
+        zones: Iterable[Zone] | None = None,
+        rules: Iterable[Rule] | None = None,
+    ) -> api.ReviewZonesResponse:
+        """What alerts on the camera, or would after `set_zones`, and what that would lose."""
+        request = api.ReviewZonesRequest(change=_zoning(camera_id, zones, rules))
+        return self._call(self.stub.ReviewZones, request)
+
+    def export_site(self) -> str:
+        """The cameras and the settings as a site file, without their secrets."""
+        return self._call(self.stub.ExportSite, api.ExportSiteRequest()).yaml
 
     def status(self) -> api.GetStatusResponse:
         return self._call(self.stub.GetStatus, api.GetStatusRequest())
@@ -150,7 +172,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
     ) -> Iterator[api.SubscribeResponse]:
         """Results, camera events and gap notices, from now or after `cursor`, until `close`."""
         request = api.SubscribeRequest(
-            filter=where, cursor=cursor, include_empty=include_empty, batch=True
+            filter=self._checked(where), cursor=cursor, include_empty=include_empty, batch=True
         )
         for response in self._stream(self.stub.Subscribe, request):
             request.cursor = response.cursor
@@ -161,7 +183,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
     ) -> Iterator[api.SubscribeAlertsResponse]:
         """Alerts' starts and ends: those that last and all later ones, or all after `cursor`."""
         request = api.SubscribeAlertsRequest(
-            camera_ids=camera_ids, cursor=cursor, include_replays=include_replays
+            camera_ids=_names(camera_ids), cursor=cursor, include_replays=include_replays
         )
         for response in self._stream(self.stub.SubscribeAlerts, request):
             request.cursor = response.cursor
@@ -169,14 +191,14 @@ class Client(contextlib.AbstractContextManager["Client"]):
 
     def previews(self, camera_ids: Iterable[str], detail: bool = False) -> Iterator[Preview]:
         """Each camera's newest picture, with its result, up to 10 times a second."""
-        request = api.WatchPreviewsRequest(camera_ids=camera_ids, detail=detail)
+        request = api.WatchPreviewsRequest(camera_ids=_names(camera_ids), detail=detail)
         return (each.preview for each in self._stream(self.stub.WatchPreviews, request))
 
     def detections(
         self, where: api.Filter | None = None, during: api.TimeRange | None = None
     ) -> Iterator[FrameResult]:
         """Every stored frame with a matching detection, by capture time."""
-        request = api.QueryDetectionsRequest(filter=where, time_range=during)
+        request = api.QueryDetectionsRequest(filter=self._checked(where), time_range=during)
         return self._pages(self.stub.QueryDetections, request, "results")
 
     def tracks(
@@ -187,7 +209,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
         with_thumbnails: bool = False,
     ) -> Iterator[Track]:
         request = api.QueryTracksRequest(
-            filter=where,
+            filter=self._checked(where),
             time_range=during,
             newest_first=newest_first,
             with_thumbnails=with_thumbnails,
@@ -202,7 +224,9 @@ class Client(contextlib.AbstractContextManager["Client"]):
         self, where: api.Filter | None = None, during: api.TimeRange | None = None, spans: int = 0
     ) -> list[api.TimelineSpan]:
         """How many tracks of each label start in each of some equal spans of time."""
-        request = api.GetTimelineRequest(filter=where, time_range=during, spans=spans)
+        request = api.GetTimelineRequest(
+            filter=self._checked(where), time_range=during, spans=spans
+        )
         return list(self._call(self.stub.GetTimeline, request).spans)
 
     def alerts(
@@ -212,7 +236,9 @@ class Client(contextlib.AbstractContextManager["Client"]):
         active: bool = False,
     ) -> Iterator[Alert]:
         """The stored alerts, newest first."""
-        request = api.QueryAlertsRequest(camera_ids=camera_ids, time_range=during, active=active)
+        request = api.QueryAlertsRequest(
+            camera_ids=_names(camera_ids), time_range=during, active=active
+        )
         return self._pages(self.stub.QueryAlerts, request, "alerts")
 
     def coverage(
@@ -222,8 +248,19 @@ class Client(contextlib.AbstractContextManager["Client"]):
         gaps: bool = False,
     ) -> Iterator[CoverageSpan]:
         """When live cameras were watched and why not, newest first. `gaps` gives only the rest."""
-        request = api.QueryCoverageRequest(camera_ids=camera_ids, time_range=during, gaps=gaps)
+        request = api.QueryCoverageRequest(
+            camera_ids=_names(camera_ids), time_range=during, gaps=gaps
+        )
         return self._pages(self.stub.QueryCoverage, request, "spans")
+
+    def _checked(self, where: api.Filter | None) -> api.Filter | None:
+        """Filter(camera_ids="north") names five cameras, and would match nothing."""
+        names = where.camera_ids if where else ()
+        if len(names) > 1 and len(whole := "".join(names)) == len(names):
+            with contextlib.suppress(NotFoundError):
+                self.camera(whole)
+                raise BadInputError(f"a filter takes a list: Filter(camera_ids=[{whole!r}])")
+        return where
 
     def _stream(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
         """The responses of one call after another, each made with the request as it then is."""
@@ -248,3 +285,19 @@ class Client(contextlib.AbstractContextManager["Client"]):
 
     def _pages(self, method: Callable[..., Any], request: Any, field: str) -> Iterator[Any]:
         return all_pages(functools.partial(self._call, method), request, field)
+
+
+def _names(camera_ids: Iterable[str]) -> list[str]:
+    return [camera_ids] if isinstance(camera_ids, str) else list(camera_ids)
+
+
+def _zoning(
+    camera_id: str, zones: Iterable[Zone] | None, rules: Iterable[Rule] | None
+) -> api.SetZonesRequest:
+    return api.SetZonesRequest(
+        camera_id=camera_id,
+        zones=zones,
+        rules=rules,
+        keep_zones=zones is None,
+        keep_rules=rules is None,
+    )

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from irwatch.errors import BadInputError, DuplicateError
+from irwatch.errors import BadInputError, DuplicateError, IrwatchError
 from irwatch.limits import check_frame_size
 from irwatch.v1.service_pb2 import (
     PushFrame,
@@ -104,9 +104,14 @@ class FileFeed:
 
     def __init__(self, path: Path, options: SourceOptions | None = None) -> None:
         # Imported here: a client that pushes no file need not load the decoders.
-        from irwatch.sources.pushed import CODECS
-        from irwatch.sources.source import open_source
-        from irwatch.sources.video import VideoFile
+        try:
+            from irwatch.sources.pushed import CODECS
+            from irwatch.sources.source import open_source
+            from irwatch.sources.video import VideoFile
+        except ModuleNotFoundError:
+            raise IrwatchError(
+                "pushing a file needs all of irwatch, and not only its client"
+            ) from None
 
         self._path, self._options = path, options or SourceOptions()
         with open_source(str(path), options) as source:

@@ -1,30 +1,27 @@
 """Reads COCO, YOLO and MOTChallenge labels, for training and evaluation alike."""
 
 import json
-import logging
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import cv2
 import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from irwatch.classes import CLASSES, DRONE, SYNONYMS
+from irwatch.classes import CLASSES, DRONE
+from irwatch.datasets.class_names import kinds_of
 from irwatch.errors import BadInputError, NotFoundError
 from irwatch.sources.images import image_size, images_in
+from irwatch.sources.video import VIDEO_SUFFIXES
 from irwatch.types import Floats, boxes_of
 from irwatch.util.config import read_yaml, validate
-from irwatch.util.files import in_natural_order, require
-
-log = logging.getLogger(__name__)
-
-KeyT = TypeVar("KeyT")
+from irwatch.util.files import files_in, in_natural_order, require
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def read_coco(path: Path) -> list[LabelledStill]:
         raise BadInputError(f"{path} is not valid JSON: {error}") from None
     names = {category.id: category.name for category in coco.categories}
     used = {each.category_id: names.get(each.category_id, "") for each in coco.annotations}
-    kinds = _kinds(used, path)
+    kinds = kinds_of(used, path)
     labels: dict[int | str, list[Label]] = {image.id: [] for image in coco.images}
     for number, each in enumerate(coco.annotations):
         if each.image_id not in labels:
@@ -125,13 +122,13 @@ def read_yolo(images: Path) -> list[LabelledStill]:
     """An image without a text file has no targets."""
     folder = yolo_labels_of(images)
     rows = {
-        image: list(_read_yolo_file(folder / f"{image.stem}.txt", image))
+        image: list(_read_yolo_file(text_file(folder, image.stem), image))
         for image in images_in(images)
     }
     if not any(rows.values()):
         raise NotFoundError(f"{folder} has no YOLO labels for the images in {images}")
     names = _yolo_names(folder)
-    kinds = _kinds({n: names.get(n, "") for each in rows.values() for n, _, _ in each}, folder)
+    kinds = kinds_of({n: names.get(n, "") for each in rows.values() for n, _, _ in each}, folder)
     return [
         LabelledStill(image, [Label(box, kinds[n], outline=o) for n, box, o in each if n in kinds])
         for image, each in rows.items()
@@ -158,38 +155,62 @@ def _read_yolo_file(path: Path, image: Path) -> Iterator[tuple[int, Any, Any]]:
 
 def _yolo_names(labels: Path) -> dict[int, str]:
     for folder in (labels, *labels.absolute().parents[:2]):
-        if (folder / "classes.txt").is_file():
-            return dict(enumerate(_text_of(folder / "classes.txt").splitlines()))
+        for file in (text_file(folder, "classes"), folder / "obj.names"):
+            if file.is_file():
+                return dict(enumerate(_names_in(file)))
         for file in (folder / "data.yaml", folder / "dataset.yaml"):
             if file.is_file() and isinstance(names := read_yaml(file).get("names"), list | dict):
-                return dict(enumerate(names)) if isinstance(names, list) else names
+                pairs = enumerate(names) if isinstance(names, list) else names.items()
+                return {int(number): name for number, name in pairs if str(number).isdecimal()}
     return {}
 
 
+def text_file(folder: Path, stem: str) -> Path:
+    """STEM.txt, or what Windows would take for it."""
+    spellings = [folder / f"{stem}.{suffix}" for suffix in ("txt", "TXT", "Txt")]
+    return next((each for each in spellings if each.exists()), spellings[0])
+
+
 def mot_labels_of(clip: Path) -> Path:
-    """Beside a video or a folder of frames, or where MOTChallenge's own layout has them."""
-    if clip.is_dir():
-        own = clip.parent / "gt" / "gt.txt"
-        return own if own.exists() else clip.with_name(f"{clip.name}.txt")
-    return clip.with_suffix(".txt")
+    """Beside a video or a folder of frames, or in the layout of MOTChallenge and CVAT."""
+    beside = text_file(clip.parent, clip.name if clip.is_dir() else clip.stem)
+    own = text_file(clip.parent / "gt", "gt")
+    if not own.exists():
+        return beside
+    is_only_video = not beside.exists() and files_in(clip.parent, VIDEO_SUFFIXES) == [clip]
+    return own if clip.is_dir() or is_only_video else beside
 
 
 def read_mot(clip: Path) -> dict[int, list[Label]]:
-    """The labels by frame index from 0. Classes count from 1; none, 0 or -1 is a drone."""
-    path, labels = require(mot_labels_of(clip)), defaultdict(list)
+    """The labels by frame index from 0. Classes count from 1; none, 0 or -1 is a drone.
+
+    They are those of CLASSES, unless a labels.txt beside the file names them.
+    """
+    path, rows = require(mot_labels_of(clip)), []
+    listed = text_file(path.parent, "labels")
+    names = _names_in(listed) if listed != path and listed.is_file() else CLASSES
     expected = "frame,id,x,y,width,height with frames from 1 and a positive size"
     for line, values in _rows(path, expected):
         if len(values) < 6 or values[0] < 1 or min(values[4:6]) <= 0:
             raise BadInputError(f"{path}:{line}: expected {expected}")
-        frame, identity, x, y, width, height, confidence, number = [*values, 1, 1][:8]
+        frame, identity, x, y, width, height, confidence, number = [*values, 1, 0][:8]
         # A row of ten ends in world coordinates, not in a class.
-        kind = max(0, int(number) - 1) if len(values) < 10 else DRONE
-        if kind >= len(CLASSES):
-            known = ", ".join(f"{n} {name}" for n, name in enumerate(CLASSES, 1))
-            raise BadInputError(f"{path}:{line}: the class is {number:g}, and not one of {known}")
+        number = int(number) if 8 <= len(values) < 10 else 0
+        if number > len(names):
+            known = ", ".join(f"{n} {name}" for n, name in enumerate(names, 1))
+            raise BadInputError(f"{path}:{line}: the class is {number}, and not one of {known}")
         if confidence:  # MOTChallenge marks rows to leave out with a confidence of 0.
-            labels[int(frame) - 1].append(Label((x, y, width, height), kind, int(identity)))
+            name = names[number - 1] if number > 0 else CLASSES[DRONE]
+            rows.append((int(frame) - 1, (x, y, width, height), name, int(identity)))
+    kinds, labels = kinds_of({name: name for _, _, name, _ in rows}, path), defaultdict(list)
+    for index, box, name, track in rows:
+        if name in kinds:
+            labels[index].append(Label(box, kinds[name], track))
     return dict(labels)
+
+
+def _names_in(path: Path) -> Sequence[str]:
+    return [line.strip() for line in _text_of(path).splitlines() if line.strip()]
 
 
 def _rows(path: Path, expected: str) -> Iterator[tuple[int, list[float]]]:
@@ -208,21 +229,3 @@ def _rows(path: Path, expected: str) -> Iterator[tuple[int, list[float]]]:
 
 def _text_of(path: Path) -> str:
     return path.read_text("utf-8-sig", "replace")
-
-
-def _kinds(names: Mapping[KeyT, str], origin: Path) -> dict[KeyT, int]:
-    """Each category's class. One of another name is a drone if alone, and else background."""
-    kinds = {
-        key: CLASSES.index(kind)
-        for key, name in names.items()
-        for kind, pattern in SYNONYMS.items()
-        if re.fullmatch(pattern, str(name).strip().lower())
-    }
-    if len(names) == 1:
-        return kinds or dict.fromkeys(names, DRONE)
-    others = ", ".join(str(name or key) for key, name in names.items() if key not in kinds)
-    if others and not kinds:
-        raise BadInputError(f"{origin}: name its classes {', '.join(CLASSES)}; it has {others}")
-    if others:
-        log.warning("%s: these classes count as background: %s", origin, others)
-    return kinds

@@ -11,9 +11,9 @@ def open_detector(model: str, device: Device = Device.CPU, threads: int = 0) -> 
     weights = find_weights(model)
     # Each runtime takes long to import, so only the one in use is.
     if device == Device.AUTO:
-        import torch
+        from irwatch.models.weights import torch_device
 
-        device = Device.CUDA if torch.cuda.is_available() else Device.CPU
+        device = Device(torch_device(device))
     if device == Device.CPU and export_of(weights, "proposer").exists():
         from irwatch.detect.openvino_engine import OpenVinoDetector
 

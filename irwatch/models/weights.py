@@ -1,7 +1,9 @@
 """Saves and loads models as safetensors: nothing is unpickled."""
 
+import functools
 import importlib
 import json
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,8 @@ from irwatch.errors import BadInputError, IrwatchError
 from irwatch.models.base import Model
 from irwatch.models.store import FORMAT_VERSION
 from irwatch.util.files import replacing
+
+log = logging.getLogger(__name__)
 
 # Imported when needed, since SODMamba's enhancement needs OpenCV and the others do not.
 ARCHITECTURES = {
@@ -60,9 +64,26 @@ def load_model(path: Path, device: str = "cpu") -> Model:
 
 
 def torch_device(device: Device) -> str:
-    if device == Device.CUDA and not torch.cuda.is_available():
-        raise IrwatchError(f"a GPU was asked for, but PyTorch {torch.__version__} finds none")
-    return "cuda" if device in (Device.AUTO, Device.CUDA) and torch.cuda.is_available() else "cpu"
+    if device not in (Device.AUTO, Device.CUDA):
+        return "cpu"
+    if (fault := _gpu_fault()) and device == Device.CUDA:
+        raise IrwatchError(f"a GPU was asked for, but PyTorch {torch.__version__} {fault}")
+    return "cpu" if fault else "cuda"
+
+
+@functools.cache
+def _gpu_fault() -> str:
+    """PyTorch also lists a GPU for which it has no code, or which has no memory left."""
+    if not torch.cuda.is_available():
+        return "finds none"
+    try:
+        ones = torch.ones(1, 1, 4, 4, dtype=torch.half, device="cuda")
+        torch.conv2d(ones, ones).item()
+    except (RuntimeError, AssertionError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        log.warning("the GPU cannot be used: %s", cause)
+        return f"cannot use it: {cause}"
+    return ""
 
 
 def on_device(model: Model, device: str) -> Model:

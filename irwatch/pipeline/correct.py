@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import cast
 
 from irwatch.errors import BadInputError
 from irwatch.pipeline.chain import Chain
 from irwatch.pipeline.frame import Frame
 from irwatch.pipeline.step import CameraSettings, PipelineSettings
-from irwatch.sources.images import images_in, is_image, read_image, write_image
+from irwatch.sources.images import images_in, is_image, read_values, write_image
+from irwatch.sources.scale import as_counts
 from irwatch.sources.source import open_source, profiled
+from irwatch.sources.stacks import Stack
 from irwatch.sources.timeline import Picture, timed
 from irwatch.sources.writer import LOSSLESS, STACK_SUFFIXES, video_writer, write_stack
 from irwatch.util.ahead import read_ahead
@@ -36,7 +39,9 @@ def correct_files(source: Path, target: Path, nuc: str, options: SourceOptions) 
     with open_source(str(source), options) as frames, read_ahead(frames.pictures()) as read:
         if source.is_dir() or (is_image(source) and frames.frame_count == 1):
             paths = images_in(source)
-            images = profiled(timed((None, read_image(path)) for path in paths), options.profile)
+            scale = cast(Stack, frames).scale or as_counts
+            stills = ((None, scale(read_values(path)[1](0))) for path in paths)
+            images = profiled(timed(stills), options.profile)
             corrected = with_progress(correct_pictures(images, nuc), source.name, len(paths))
             for path, (_, pixels) in zip(paths, corrected, strict=True):
                 write_image(target / path.name if source.is_dir() else target, pixels)

@@ -64,7 +64,7 @@ class RuleChecker:
         rules = self._rules if detection.zones or not self._needs_zone else []
         watching = [rule for rule in rules if _fits(rule, detection)]
         waits = {rule.name: rule.seconds for rule in watching if _is_of_class(rule, detection)}
-        if detection.label == UNKNOWN and any(map(_wants_drones, watching)):
+        if detection.label == UNKNOWN and any(map(wants_drones, watching)):
             waits[_UNKNOWN_KEY] = UNIDENTIFIED_SECONDS
         since = {name: target.since_ns.get(name, now) for name in waits}
         target.since_ns.clear()
@@ -83,7 +83,7 @@ def _is_of_class(rule: Rule, detection: Detection) -> bool:
     return is_listed and detection.label_confidence >= rule.min_confidence
 
 
-def _wants_drones(rule: Rule) -> bool:
+def wants_drones(rule: Rule) -> bool:
     return not rule.labels or "drone" in rule.labels
 
 

@@ -6,10 +6,17 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from google.protobuf.json_format import MessageToDict, ParseDict, SerializeToJsonError
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
 from irwatch import limits
-from irwatch.classes import LABELS
+from irwatch.classes import LABELS, label_named
 from irwatch.errors import BadInputError
 from irwatch.util.config import Section, read_yaml, validate
 from irwatch.util.files import require
@@ -29,18 +36,16 @@ def _printable(name: str) -> str:
     return name
 
 
-def _known_label(label: str) -> str:
-    if label not in LABELS:
-        raise ValueError(f"a label is one of {', '.join(LABELS)}")
-    return label
-
-
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-Name = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_printable)]
-Label = Annotated[str, AfterValidator(_known_label)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=64),
+    AfterValidator(_printable),
+]
+Label = Annotated[str, AfterValidator(label_named)]
 
 
 class Pose(Section):
@@ -155,8 +160,9 @@ def read_setup(path: Path) -> Setup:
 
 
 def check_setup(setup: setup_pb2.CameraSetup) -> None:
+    """And tidies it, as a file's would be."""
     try:
         values = MessageToDict(setup, preserving_proto_field_name=True)
     except (SerializeToJsonError, ValueError):
         raise BadInputError("the pose's time is not a time") from None
-    validate(Setup, values, "")
+    setup.CopyFrom(validate(Setup, values, "").as_message())

@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 from irwatch.errors import BadInputError
 
 SCHEMES = ("rtsp", "rtsps", "http", "https", "udp")
+HIDDEN = "***"  # In place of a secret.
 MAX_RETRY_SECONDS = 5
 # Many cameras lock a client out after a few wrong passwords.
 LOGIN_REFUSED = "it refused the login"
@@ -43,8 +44,8 @@ def shown(name: str) -> str:
         return name
     scheme, _, _, place = _parts(name)
     if _is_ambiguous(name):
-        return f"{scheme}://***"
-    return scheme + "://" + _SECRET.sub(r"\1***", place)
+        return f"{scheme}://{HIDDEN}"
+    return scheme + "://" + _SECRET.sub(rf"\1{HIDDEN}", place)
 
 
 def full_url(name: str, username: str = "", password: str = "") -> str:
@@ -62,6 +63,14 @@ def full_url(name: str, username: str = "", password: str = "") -> str:
     login = (username or own_username, password or own_password)
     before = ":".join(quote(each, safe="") for each in login) + "@" if any(login) else ""
     return f"{scheme}://{before}{place}"
+
+
+def without_login(name: str) -> tuple[str, str, str]:
+    """The source, and the username and the password that it had."""
+    if not is_url(name) or _is_ambiguous(name):
+        return name, "", ""
+    scheme, username, password, place = _parts(name)
+    return f"{scheme}://{place}", username, password
 
 
 def _is_ambiguous(url: str) -> bool:

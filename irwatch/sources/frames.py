@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from irwatch.limits import check_frame_size
-from irwatch.sources.palettes import COLOURED_SHARE, MIN_CHROMA, intensity, palette_of
+from irwatch.sources.palettes import COLOURED_SHARE, MIN_CHROMA, grey_of, is_painted, with_paint_hot
 from irwatch.sources.profiles import INFIRAY
-from irwatch.types import Floats, Pixels
+from irwatch.types import Floats, Grey, Pixels
 
 Picture = TypeVar("Picture", Pixels, Floats)
 
@@ -42,9 +42,7 @@ def pixels_of(frame: av.VideoFrame) -> Pixels:
     check_frame_size(frame.width, frame.height)
     if frame.format.name == "yuyv422" and (frame.height, frame.width) == INFIRAY:
         return _plane(frame, "<u2")
-    rgb = frame.to_ndarray(format="rgb24").view(np.uint8) if _may_be_coloured(frame) else None
-    palette = rgb is not None and palette_of(rgb)
-    pixels = intensity(rgb, palette) if rgb is not None and palette else _luma(frame)
+    pixels = _grey(frame)
     if frame.interlaced_frame:
         pixels = blend_fields(pixels)
     turns = round(frame.rotation / 90) % 4
@@ -54,6 +52,17 @@ def pixels_of(frame: av.VideoFrame) -> Pixels:
 def blend_fields(picture: Picture) -> Picture:
     """Turns the comb on whatever moves into a smear. Dropping a field would lose some dots."""
     return cast(Picture, cv2.GaussianBlur(picture, (1, 3), 0))
+
+
+def _grey(frame: av.VideoFrame) -> Pixels:
+    if _may_be_coloured(frame):
+        rgb = frame.to_ndarray(format="rgb24").view(np.uint8)
+        return grey_of(rgb, lambda: cast(Grey, _luma(frame)))
+    if _layout_of(frame.format.name).has_colour and len(planes := frame.planes) > 2:
+        redness = cast(Grey, _rows(planes[2], "u1")[:, : planes[2].width])
+        if is_painted(redness):
+            return with_paint_hot(cast(Grey, _luma(frame)), redness)
+    return _luma(frame)
 
 
 def _may_be_coloured(frame: av.VideoFrame) -> bool:

@@ -5,21 +5,25 @@ import io
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from irwatch.errors import BadInputError, IrwatchError, LimitError
 from irwatch.limits import MAX_PIXELS, check_frame_size
-from irwatch.sources.palettes import intensity, palette_of
+from irwatch.sources.flir import refuse_radiometric_jpeg
+from irwatch.sources.palettes import grey_of
+from irwatch.sources.scale import Values, as_counts, as_pixels
 from irwatch.types import Pixels
 from irwatch.util.files import files_in, replacing, require
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm"})
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM")
+SAMPLE_FORMAT, SIGNED, FLOAT = 339, 2, 3  # A tag of TIFF, and its values.
+# Pillow can unpack the 64-bit floats that NumPy saves by default, but does not list them for TIFF.
+for _order, _layout in ((b"II", "F;64F"), (b"MM", "F;64BF")):
+    TiffImagePlugin.OPEN_INFO.setdefault((_order, 1, (FLOAT,), 1, (64,), ()), ("F", _layout))
 
 
 def is_image(path: Path) -> bool:
@@ -42,12 +46,24 @@ def read_image(path: Path) -> Pixels:
 
 def read_pages(path: Path) -> tuple[int, Callable[[int], Pixels]]:
     """How many pictures the file has, and a function that reads one. Only a TIFF has several."""
+    count, read = read_values(path)
+
+    def scaled(page: int) -> Pixels:
+        values = read(page)
+        with _explained(f"{path}: "):
+            return as_pixels(values)
+
+    return count, scaled
+
+
+def read_values(path: Path) -> tuple[int, Callable[[int], Values]]:
+    """The same, with the numbers as they are stored."""
     with _explained(f"{path}: "):
         is_stack = require(path).suffix.lower() in (".tif", ".tiff")
         image = _open(path if is_stack else io.BytesIO(path.read_bytes()))
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
-    def read(page: int) -> Pixels:
+    def read(page: int) -> Values:
         with _explained(f"{path}: "):
             image.seek(page)
             return _grey(image, path.read_bytes)
@@ -62,8 +78,9 @@ def image_size(path: Path) -> tuple[int, int]:
 
 
 def decode_image(data: bytes) -> Pixels:
+    """One frame of a feed. It must hold counts, for it has no scale in common with the next."""
     with _explained(""):
-        return _grey(_open(io.BytesIO(data)), lambda: data)
+        return as_counts(_grey(_open(io.BytesIO(data)), lambda: data))
 
 
 def _open(file: Path | io.BytesIO) -> Image.Image:
@@ -88,18 +105,9 @@ def _explained(origin: str) -> Iterator[None]:
         raise type(error)(f"{origin}{error}") from None
 
 
-def as_pixels(values: NDArray[Any]) -> Pixels:
-    """Integers of any type and byte order, bit for bit."""
-    if values.dtype.kind not in "ui" or (
-        values.dtype.char not in "BH" and (values.min() < 0 or values.max() >= 2**16)
-    ):
-        raise BadInputError("its pixels are not whole numbers from 0 to 65535")
-    pixels: Pixels = np.array(values, "u1" if values.itemsize == 1 else "u2", order="C")
-    return pixels
-
-
-def _grey(image: Image.Image, data: Callable[[], bytes]) -> Pixels:
+def _grey(image: Image.Image, data: Callable[[], bytes]) -> Values:
     check_frame_size(*image.size)
+    refuse_radiometric_jpeg(image)
     is_deep = image.mode.startswith(("I", "F"))
     if not is_deep and any(";16" in str(tile.args) for tile in getattr(image, "tile", ())):
         # Pillow would cut 16-bit colour to 8 bits.
@@ -109,10 +117,11 @@ def _grey(image: Image.Image, data: Callable[[], bytes]) -> Pixels:
         return np.asarray(deep, np.uint16)
     upright = ImageOps.exif_transpose(image) if image.format == "JPEG" else image
     if is_deep or image.mode == "L":
-        return as_pixels(np.asarray(upright))
-    rgb = np.asarray(upright.convert("RGB"))
-    palette = palette_of(rgb)
-    return intensity(rgb, palette) if palette else np.asarray(upright.convert("L"), np.uint8)
+        values = np.asarray(upright)
+        if image.mode == "L" and getattr(image, "tag_v2", {}).get(SAMPLE_FORMAT) == (SIGNED,):
+            return values.view(np.int8)
+        return as_counts(values) if image.mode == "I" and image.format != "TIFF" else values
+    return grey_of(np.asarray(upright.convert("RGB")), lambda: np.asarray(upright.convert("L")))
 
 
 def write_image(path: Path, pixels: Pixels) -> None:

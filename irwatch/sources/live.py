@@ -12,8 +12,10 @@ import av
 from irwatch.errors import BadInputError, UnavailableError
 from irwatch.limits import MAX_PIXELS
 from irwatch.sources.address import LOGIN_REFUSED, full_url, is_device, shown
+from irwatch.sources.advice import explain, login_advice
 from irwatch.sources.codec import decoder_for
 from irwatch.sources.packets import Decoded, Decoder, Packet, Source, Stream
+from irwatch.sources.profiles import INFIRAY
 from irwatch.sources.reception import Reception
 from irwatch.sources.stacks import RawLayout
 from irwatch.sources.timeline import DEFAULT_RATE
@@ -24,7 +26,7 @@ from irwatch.v1.types_pb2 import SourceOptions
 TIMEOUT_SECONDS = 4
 # Each scheme's containers and protocols. No redirect or playlist leads to another, such as a file.
 ALLOWED = {
-    "rtsp": ("rtsp,mpegts", "tcp"),
+    "rtsp": ("rtsp,mpegts", "tcp,udp,rtp"),
     "rtsps": ("rtsp,mpegts", "tcp,tls"),
     "http": ("mpjpeg,mjpeg,jpeg_pipe,mpegts", "http,https,tcp,tls"),
     "https": ("mpjpeg,mjpeg,jpeg_pipe,mpegts", "https,tcp,tls"),
@@ -72,11 +74,12 @@ class LiveCamera(Source):
         except _UndecodableError as error:
             reason = str(error)
         except (av.HTTPUnauthorizedError, av.HTTPForbiddenError) as error:
-            raise UnavailableError(f"{self.name}: {LOGIN_REFUSED} ({error.strerror})") from None
+            advice = login_advice(self._url, self._options.ca_file)
+            raise UnavailableError(
+                f"{self.name}: {LOGIN_REFUSED} ({error.strerror}); {advice}"
+            ) from None
         except av.FFmpegError as error:  # Its text holds the password; only its strerror is safe.
-            reason = str(error.strerror)
-            if self._url.startswith(("rtsps", "https")) and error.errno in (5, 13):
-                reason += "; if its certificate is its own, see --camera-ca"
+            reason = explain(self._url, error)
         if time.monotonic() - started >= TIMEOUT_SECONDS:  # FFmpeg has many names for that.
             reason = silent
         raise UnavailableError(f"{self.name}: {reason}")
@@ -107,7 +110,9 @@ class LiveCamera(Source):
             container_options={
                 "format_whitelist": formats,
                 "protocol_whitelist": protocols,
-                "rtsp_transport": "tcp",  # Over UDP, a busy moment loses packets and smears frames.
+                # Over UDP, a busy moment loses packets and smears frames.
+                "rtsp_transport": "tcp+udp" if scheme == "rtsp" else "tcp",
+                "rtsp_flags": "prefer_tcp",
                 "allowed_media_types": "video",
                 "analyzeduration": "300000",
                 "overrun_nonfatal": "1",
@@ -137,9 +142,17 @@ class LiveCamera(Source):
         if self._options.raw:
             layout = RawLayout.parse(self._options.raw)
             return attempt(video_size=f"{layout.width}x{layout.height}", input_format=layout.pixels)
-        with contextlib.suppress(av.FFmpegError):  # Y16 has the sensor's own counts.
-            return attempt(input_format="gray16le")
-        return attempt()
+        try:  # Y16 has the sensor's own counts. Without it, FFmpeg mostly takes what there is.
+            container = attempt(input_format="gray16le")
+        except av.FFmpegError:
+            container = attempt()
+        (height, width), video = INFIRAY, container.streams.video[0]
+        offered = (video.codec_context.pix_fmt, video.height, video.width)
+        if offered != ("yuyv422", height // 2, width) or self._options.profile == "plain":
+            return container
+        # That is an InfiRay's preview alone. Any other device answers with a size that it has.
+        container.close()
+        return attempt(video_size=f"{width}x{height}", input_format="yuyv422")
 
 
 class _Deadline(Decoder):

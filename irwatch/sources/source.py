@@ -59,7 +59,7 @@ def open_source(name: str, options: SourceOptions | None = None, nvdec: bool = F
         return stacks.open_numpy(path, rate)
     if path.suffix.lower() in stacks.RAW_SUFFIXES:
         raise BadInputError(f"{path} has no header; give its layout, as in --raw 640x512:gray16le")
-    return VideoFile(path, nvdec)
+    return VideoFile(path, nvdec, options.frame_rate)
 
 
 def profiled(pictures: Iterable[Picture], profile: str = "") -> Iterator[Picture]:

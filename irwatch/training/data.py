@@ -19,6 +19,7 @@ from irwatch.datasets.labels import (
     read_coco,
     read_mot,
     read_yolo,
+    text_file,
     yolo_labels_of,
 )
 from irwatch.errors import NotFoundError
@@ -32,6 +33,7 @@ from irwatch.training.crops import Example
 from irwatch.training.recipe import DataSet
 from irwatch.types import Floats, Pixels
 from irwatch.util.files import files_in, require
+from irwatch.util.machine import usable_cores
 from irwatch.util.progress import with_progress
 
 # Gives the (height, width, planes) that a model learns from.
@@ -69,7 +71,7 @@ def discover_sets(root: Path, for_tracks: bool = False) -> list[DataSet]:
         labels = yolo_labels_of(folder)
         if images and mot_labels_of(folder.absolute()).exists() and labels == folder:
             add("mot", folder, every=VIDEO_STEP)
-        elif any((labels / f"{image.stem}.txt").exists() for image in images):
+        elif any(text_file(labels, image.stem).exists() for image in images):
             add("yolo", folder)
         elif images and is_background:
             add("backgrounds", folder)
@@ -131,7 +133,7 @@ def load_examples(root: Path, data_set: DataSet, prepare: Prepare) -> list[Examp
         return examples
 
     runs = runs_of(root, data_set)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         loaded = with_progress(pool.map(load, runs), data_set.files, len(runs))
         examples = [example for each in loaded for example in each]
     if not examples:

@@ -1,7 +1,9 @@
 """Quantises a model to int8 for OpenVINO."""
 
 import contextlib
+import itertools
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,17 +19,49 @@ from numpy.typing import NDArray
 from irwatch.detect.contrast import local_contrast
 from irwatch.detect.openvino_engine import to_cells
 from irwatch.detect.verify import close_ups
-from irwatch.errors import BadInputError
+from irwatch.errors import BadInputError, NotFoundError
 from irwatch.models.default import ProposeAndVerify
 from irwatch.models.exported import CHECKSUM_KEY
 from irwatch.models.layout import CROP, MEASURES, STRIDE, TUBE_AGES, pair_up
 from irwatch.models.peaks import boxes_at, local_peaks
 from irwatch.models.store import CLASSIFIER, checksum, export_of
 from irwatch.models.weights import load_model
+from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.sources.images import IMAGE_SUFFIXES
+from irwatch.sources.source import open_source, profiled
+from irwatch.sources.video import VIDEO_SUFFIXES
+from irwatch.training.data import NOT_FOR_TRAINING
 from irwatch.types import Pixels
+from irwatch.util.files import files_in, require
 
 # The close-ups that each picture gives for calibrating the verifier.
 CANDIDATES = 4
+# How many pictures are used, and how far apart in a clip at most.
+PICTURES, MAX_STEP = 200, 25
+SUFFIXES = IMAGE_SUFFIXES | VIDEO_SUFFIXES
+
+
+def typical_pictures(paths: Sequence[Path]) -> list[Pixels]:
+    """From images and clips, and from folders of them at any depth, but for their test data."""
+    files = []
+    for path in paths:
+        inside = sorted(Path(name) for name, _, _ in os.walk(require(path)))
+        used = (
+            f for f in inside if not NOT_FOR_TRAINING.search(f.relative_to(path).as_posix().lower())
+        )
+        files += (
+            [file for folder in used for file in files_in(folder, SUFFIXES)] if inside else [path]
+        )
+    if paths and not files:
+        raise NotFoundError(f"{paths[0]} holds no images or clips")
+    chosen, pictures = files[:: len(files) // PICTURES + 1], list[Pixels]()
+    for file in chosen:
+        count = PICTURES // len(chosen)
+        with open_source(str(file)) as source:
+            step = min(max(1, (source.frame_count or 0) // count), MAX_STEP)
+            taken = itertools.islice(profiled(source.pictures()), 0, count * step, step)
+            pictures += [pixels.copy() for _, pixels in taken]
+    return pictures or [Scene(SceneSettings(seed=seed, drones=20)).render(0) for seed in range(16)]
 
 
 def export(weights: Path, pictures: Sequence[Pixels]) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
 from irwatch import defaults
 from irwatch.models.store import SHIPPED
@@ -36,7 +36,7 @@ class ProposeAndVerify(Section):
 class UniCD(Section):
     architecture: Literal["unicd"]
     degree: int = Field(default=3, ge=1, le=MAX_DEGREE)
-    patch: Literal[1, 2, 4] = 4
+    patch: Annotated[Literal[1, 2, 4], BeforeValidator(lambda value: int(str(value)))] = 4
     detrend: bool = False
     widths: tuple[Width, Width, Width, Width] | tuple[()] = (16, 32, 64, 96)
 

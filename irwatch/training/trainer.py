@@ -1,9 +1,13 @@
 """Trains any of the architectures, stage by stage, with checkpoints."""
 
+import contextlib
 import functools
 import logging
 import math
+import signal
+import threading
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
@@ -68,7 +72,8 @@ def train(
     log.info("training on %s", device)
     for number, stage in enumerate(recipe.stages, 1):
         if number >= checkpoint.stage:
-            _run_stage(task, stage, number, checkpoint, recipe.seed)
+            with _noting_signals() as stop:
+                _run_stage(task, stage, number, checkpoint, recipe.seed, stop)
             if number < len(recipe.stages):
                 save_model(model, out / f"stage-{number}.safetensors")
     task.finish()
@@ -88,7 +93,9 @@ def _task_for(model: Model) -> Task:
     return DefaultTask(model)
 
 
-def _run_stage(task: Task, stage: Stage, number: int, checkpoint: Checkpoint, seed: int) -> None:
+def _run_stage(
+    task: Task, stage: Stage, number: int, checkpoint: Checkpoint, seed: int, stop: threading.Event
+) -> None:
     stepper = Stepper(task.learner(stage).train(), functools.partial(task.losses, stage))
     steps = range(checkpoint.begin(number, stepper.optimiser), stage.steps)
     recent: dict[str, list[Tensor]] = defaultdict(list)
@@ -100,7 +107,7 @@ def _run_stage(task: Task, stage: Stage, number: int, checkpoint: Checkpoint, se
         losses = stepper(stage.learning_rate * warmth * cosine, step / stage.steps)
         for name, loss in losses.items():
             recent[name].append(loss)
-        if (step + 1) % ROUND == 0 or step + 1 == stage.steps:
+        if (is_stopped := stop.is_set()) or (step + 1) % ROUND == 0 or step + 1 == stage.steps:
             means = {name: torch.stack(recent.pop(name)).mean().item() for name in losses}
             if not math.isfinite(sum(means.values())):
                 raise IrwatchError(f"the loss diverged by step {step + 1}; lower the learning rate")
@@ -108,3 +115,21 @@ def _run_stage(task: Task, stage: Stage, number: int, checkpoint: Checkpoint, se
             log.info("stage %d, step %d: %s", number, step + 1, figures)
             checkpoint.save(step + 1, stepper.optimiser, means)
             write_curves(checkpoint.curves, checkpoint.path.parent)
+        if is_stopped:
+            raise IrwatchError(
+                f"stopped after step {step + 1}; the same command goes on from there"
+            )
+
+
+@contextlib.contextmanager
+def _noting_signals() -> Iterator[threading.Event]:
+    """So that a stop comes between two steps, where the checkpoint can be saved."""
+    stop, is_main = threading.Event(), threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if is_main else ()
+    heeded = [each for each in numbers if signal.getsignal(each) != signal.SIG_IGN]
+    before = [signal.signal(each, lambda *_: stop.set()) for each in heeded]
+    try:
+        yield stop
+    finally:
+        for number, handler in zip(heeded, before, strict=True):
+            signal.signal(number, handler)

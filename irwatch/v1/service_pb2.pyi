@@ -94,6 +94,189 @@ class AddCameraResponse(_message.Message):
 Global___AddCameraResponse: _TypeAlias = AddCameraResponse  # noqa: Y015
 
 @_typing.final
+class UpdateCameraRequest(_message.Message):
+    """What to change. A field that is not set stays as it is, and so does one that is given with its
+    secret as "***", as it was listed.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_ID_FIELD_NUMBER: _builtins.int
+    NEW_CAMERA_ID_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    REALTIME_FIELD_NUMBER: _builtins.int
+    LOOP_FIELD_NUMBER: _builtins.int
+    CALIBRATION_FIELD_NUMBER: _builtins.int
+    PROFILE_FIELD_NUMBER: _builtins.int
+    RAW_FIELD_NUMBER: _builtins.int
+    FRAME_RATE_FIELD_NUMBER: _builtins.int
+    USERNAME_FIELD_NUMBER: _builtins.int
+    PASSWORD_FIELD_NUMBER: _builtins.int
+    CA_FILE_FIELD_NUMBER: _builtins.int
+    camera_id: _builtins.str
+    new_camera_id: _builtins.str
+    source: _builtins.str
+    """The login stays, unless the new source has one."""
+    realtime: _builtins.bool
+    loop: _builtins.bool
+    calibration: _builtins.str
+    profile: _builtins.str
+    """As in SourceOptions."""
+    raw: _builtins.str
+    frame_rate: _builtins.float
+    username: _builtins.str
+    password: _builtins.str
+    ca_file: _builtins.str
+    def __init__(
+        self,
+        *,
+        camera_id: _builtins.str = ...,
+        new_camera_id: _builtins.str | None = ...,
+        source: _builtins.str | None = ...,
+        realtime: _builtins.bool | None = ...,
+        loop: _builtins.bool | None = ...,
+        calibration: _builtins.str | None = ...,
+        profile: _builtins.str | None = ...,
+        raw: _builtins.str | None = ...,
+        frame_rate: _builtins.float | None = ...,
+        username: _builtins.str | None = ...,
+        password: _builtins.str | None = ...,
+        ca_file: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ca_file", b"_ca_file", "_calibration", b"_calibration", "_frame_rate", b"_frame_rate", "_loop", b"_loop", "_new_camera_id", b"_new_camera_id", "_password", b"_password", "_profile", b"_profile", "_raw", b"_raw", "_realtime", b"_realtime", "_source", b"_source", "_username", b"_username", "ca_file", b"ca_file", "calibration", b"calibration", "frame_rate", b"frame_rate", "loop", b"loop", "new_camera_id", b"new_camera_id", "password", b"password", "profile", b"profile", "raw", b"raw", "realtime", b"realtime", "source", b"source", "username", b"username"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ca_file", b"_ca_file", "_calibration", b"_calibration", "_frame_rate", b"_frame_rate", "_loop", b"_loop", "_new_camera_id", b"_new_camera_id", "_password", b"_password", "_profile", b"_profile", "_raw", b"_raw", "_realtime", b"_realtime", "_source", b"_source", "_username", b"_username", "ca_file", b"ca_file", "calibration", b"calibration", "camera_id", b"camera_id", "frame_rate", b"frame_rate", "loop", b"loop", "new_camera_id", b"new_camera_id", "password", b"password", "profile", b"profile", "raw", b"raw", "realtime", b"realtime", "source", b"source", "username", b"username"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ca_file: _TypeAlias = _typing.Literal["ca_file"]  # noqa: Y015
+    _WhichOneofArgType__ca_file: _TypeAlias = _typing.Literal["_ca_file", b"_ca_file"]  # noqa: Y015
+    _WhichOneofReturnType__calibration: _TypeAlias = _typing.Literal["calibration"]  # noqa: Y015
+    _WhichOneofArgType__calibration: _TypeAlias = _typing.Literal["_calibration", b"_calibration"]  # noqa: Y015
+    _WhichOneofReturnType__frame_rate: _TypeAlias = _typing.Literal["frame_rate"]  # noqa: Y015
+    _WhichOneofArgType__frame_rate: _TypeAlias = _typing.Literal["_frame_rate", b"_frame_rate"]  # noqa: Y015
+    _WhichOneofReturnType__loop: _TypeAlias = _typing.Literal["loop"]  # noqa: Y015
+    _WhichOneofArgType__loop: _TypeAlias = _typing.Literal["_loop", b"_loop"]  # noqa: Y015
+    _WhichOneofReturnType__new_camera_id: _TypeAlias = _typing.Literal["new_camera_id"]  # noqa: Y015
+    _WhichOneofArgType__new_camera_id: _TypeAlias = _typing.Literal["_new_camera_id", b"_new_camera_id"]  # noqa: Y015
+    _WhichOneofReturnType__password: _TypeAlias = _typing.Literal["password"]  # noqa: Y015
+    _WhichOneofArgType__password: _TypeAlias = _typing.Literal["_password", b"_password"]  # noqa: Y015
+    _WhichOneofReturnType__profile: _TypeAlias = _typing.Literal["profile"]  # noqa: Y015
+    _WhichOneofArgType__profile: _TypeAlias = _typing.Literal["_profile", b"_profile"]  # noqa: Y015
+    _WhichOneofReturnType__raw: _TypeAlias = _typing.Literal["raw"]  # noqa: Y015
+    _WhichOneofArgType__raw: _TypeAlias = _typing.Literal["_raw", b"_raw"]  # noqa: Y015
+    _WhichOneofReturnType__realtime: _TypeAlias = _typing.Literal["realtime"]  # noqa: Y015
+    _WhichOneofArgType__realtime: _TypeAlias = _typing.Literal["_realtime", b"_realtime"]  # noqa: Y015
+    _WhichOneofReturnType__source: _TypeAlias = _typing.Literal["source"]  # noqa: Y015
+    _WhichOneofArgType__source: _TypeAlias = _typing.Literal["_source", b"_source"]  # noqa: Y015
+    _WhichOneofReturnType__username: _TypeAlias = _typing.Literal["username"]  # noqa: Y015
+    _WhichOneofArgType__username: _TypeAlias = _typing.Literal["_username", b"_username"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ca_file) -> _WhichOneofReturnType__ca_file | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__calibration) -> _WhichOneofReturnType__calibration | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__frame_rate) -> _WhichOneofReturnType__frame_rate | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loop) -> _WhichOneofReturnType__loop | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__new_camera_id) -> _WhichOneofReturnType__new_camera_id | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__password) -> _WhichOneofReturnType__password | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__profile) -> _WhichOneofReturnType__profile | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__raw) -> _WhichOneofReturnType__raw | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__realtime) -> _WhichOneofReturnType__realtime | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__source) -> _WhichOneofReturnType__source | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__username) -> _WhichOneofReturnType__username | None: ...
+
+Global___UpdateCameraRequest: _TypeAlias = UpdateCameraRequest  # noqa: Y015
+
+@_typing.final
+class UpdateCameraResponse(_message.Message):
+    """The camera as changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def camera(self) -> _types_pb2.Camera: ...
+    def __init__(
+        self,
+        *,
+        camera: _types_pb2.Camera | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateCameraResponse: _TypeAlias = UpdateCameraResponse  # noqa: Y015
+
+@_typing.final
+class TestCameraRequest(_message.Message):
+    """The change to try."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADD_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def add(self) -> Global___AddCameraRequest: ...
+    @_builtins.property
+    def update(self) -> Global___UpdateCameraRequest: ...
+    def __init__(
+        self,
+        *,
+        add: Global___AddCameraRequest | None = ...,
+        update: Global___UpdateCameraRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["add", "update"]  # noqa: Y015
+    _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
+
+Global___TestCameraRequest: _TypeAlias = TestCameraRequest  # noqa: Y015
+
+@_typing.final
+class TestCameraResponse(_message.Message):
+    """What the source shows."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PICTURE_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """For people, such as "rtsp, h264"."""
+    fault: _builtins.str
+    """Why the picture shows nothing, if so."""
+    @_builtins.property
+    def picture(self) -> _types_pb2.Preview:
+        """Its result has only the size and the time."""
+
+    def __init__(
+        self,
+        *,
+        picture: _types_pb2.Preview | None = ...,
+        kind: _builtins.str = ...,
+        fault: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["picture", b"picture"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "kind", b"kind", "picture", b"picture"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TestCameraResponse: _TypeAlias = TestCameraResponse  # noqa: Y015
+
+@_typing.final
 class ListCamerasRequest(_message.Message):
     """Has no options."""
 
@@ -139,15 +322,18 @@ class GetCameraRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CAMERA_ID_FIELD_NUMBER: _builtins.int
+    WITH_PICTURE_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
+    with_picture: _builtins.bool
     def __init__(
         self,
         *,
         camera_id: _builtins.str = ...,
+        with_picture: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "with_picture", b"with_picture"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -160,16 +346,22 @@ class GetCameraResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CAMERA_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def camera(self) -> _types_pb2.Camera: ...
+    @_builtins.property
+    def picture(self) -> _types_pb2.Preview:
+        """If asked for: its last, if it has ended or failed, and else one of the last minutes."""
+
     def __init__(
         self,
         *,
         camera: _types_pb2.Camera | None = ...,
+        picture: _types_pb2.Preview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "picture", b"picture"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera", b"camera", "picture", b"picture"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -221,20 +413,26 @@ class SetPoseRequest(_message.Message):
 
     CAMERA_ID_FIELD_NUMBER: _builtins.int
     POSE_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     @_builtins.property
     def pose(self) -> _setup_pb2.Pose:
         """Unset, the camera has none."""
+
+    @_builtins.property
+    def before(self) -> _setup_pb2.CameraSetup:
+        """If set, the call fails with ALREADY_EXISTS unless the camera's pose is still this one's."""
 
     def __init__(
         self,
         *,
         camera_id: _builtins.str = ...,
         pose: _setup_pb2.Pose | None = ...,
+        before: _setup_pb2.CameraSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["pose", b"pose"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "pose", b"pose"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "pose", b"pose"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "camera_id", b"camera_id", "pose", b"pose"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -271,25 +469,134 @@ class SetZonesRequest(_message.Message):
     CAMERA_ID_FIELD_NUMBER: _builtins.int
     ZONES_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    KEEP_ZONES_FIELD_NUMBER: _builtins.int
+    KEEP_RULES_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
+    keep_zones: _builtins.bool
+    """Leave the camera's zones, or its rules, as they are."""
+    keep_rules: _builtins.bool
     @_builtins.property
     def zones(self) -> _containers.RepeatedCompositeFieldContainer[_setup_pb2.Zone]: ...
     @_builtins.property
     def rules(self) -> _containers.RepeatedCompositeFieldContainer[_setup_pb2.Rule]: ...
+    @_builtins.property
+    def before(self) -> _setup_pb2.CameraSetup:
+        """If set, the call fails with ALREADY_EXISTS unless the camera's zones and rules are still these."""
+
     def __init__(
         self,
         *,
         camera_id: _builtins.str = ...,
         zones: _abc.Iterable[_setup_pb2.Zone] | None = ...,
         rules: _abc.Iterable[_setup_pb2.Rule] | None = ...,
+        keep_zones: _builtins.bool = ...,
+        keep_rules: _builtins.bool = ...,
+        before: _setup_pb2.CameraSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["before", b"before"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_id", b"camera_id", "rules", b"rules", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "camera_id", b"camera_id", "keep_rules", b"keep_rules", "keep_zones", b"keep_zones", "rules", b"rules", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SetZonesRequest: _TypeAlias = SetZonesRequest  # noqa: Y015
+
+@_typing.final
+class ReviewZonesRequest(_message.Message):
+    """A camera and a change that is not made. To review it as it is, keep both its zones and its rules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def change(self) -> Global___SetZonesRequest: ...
+    def __init__(
+        self,
+        *,
+        change: Global___SetZonesRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewZonesRequest: _TypeAlias = ReviewZonesRequest  # noqa: Y015
+
+@_typing.final
+class ReviewZonesResponse(_message.Message):
+    """Sentences for people."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ALERTS_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    LOSSES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def alerts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What alerts, and where. The service's rules are among them if they apply."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What is probably not meant, such as a zone in which nothing alerts."""
+
+    @_builtins.property
+    def losses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The drones that alert now, and would not after the change."""
+
+    def __init__(
+        self,
+        *,
+        alerts: _abc.Iterable[_builtins.str] | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        losses: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alerts", b"alerts", "losses", b"losses", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewZonesResponse: _TypeAlias = ReviewZonesResponse  # noqa: Y015
+
+@_typing.final
+class ExportSiteRequest(_message.Message):
+    """Has no options."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportSiteRequest: _TypeAlias = ExportSiteRequest  # noqa: Y015
+
+@_typing.final
+class ExportSiteResponse(_message.Message):
+    """The live setup."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    YAML_FIELD_NUMBER: _builtins.int
+    yaml: _builtins.str
+    def __init__(
+        self,
+        *,
+        yaml: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["yaml", b"yaml"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportSiteResponse: _TypeAlias = ExportSiteResponse  # noqa: Y015
 
 @_typing.final
 class SetZonesResponse(_message.Message):

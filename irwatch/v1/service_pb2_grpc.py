@@ -40,6 +40,16 @@ class IrwatchServiceStub:
                 request_serializer=irwatch_dot_v1_dot_service__pb2.AddCameraRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.AddCameraResponse.FromString,
                 _registered_method=True)
+        self.UpdateCamera = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/UpdateCamera',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.UpdateCameraRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.UpdateCameraResponse.FromString,
+                _registered_method=True)
+        self.TestCamera = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/TestCamera',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.TestCameraRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.TestCameraResponse.FromString,
+                _registered_method=True)
         self.ListCameras = channel.unary_unary(
                 '/irwatch.v1.IrwatchService/ListCameras',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.ListCamerasRequest.SerializeToString,
@@ -64,6 +74,16 @@ class IrwatchServiceStub:
                 '/irwatch.v1.IrwatchService/SetZones',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.SetZonesRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.SetZonesResponse.FromString,
+                _registered_method=True)
+        self.ReviewZones = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/ReviewZones',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.ReviewZonesRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.ReviewZonesResponse.FromString,
+                _registered_method=True)
+        self.ExportSite = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/ExportSite',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.ExportSiteRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.ExportSiteResponse.FromString,
                 _registered_method=True)
         self.Push = channel.stream_stream(
                 '/irwatch.v1.IrwatchService/Push',
@@ -138,6 +158,21 @@ class IrwatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def UpdateCamera(self, request, context):
+        """Changes a camera's ID, source or options. Its setup and its history stay with it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def TestCamera(self, request, context):
+        """Opens a source as AddCamera or UpdateCamera would have it, and gives a picture. It changes
+        nothing, and fails with the reason if there is no picture.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListCameras(self, request, context):
         """Lists every camera, by ID.
         """
@@ -168,6 +203,20 @@ class IrwatchServiceServicer:
 
     def SetZones(self, request, context):
         """Replaces a camera's zones and its rules, likewise.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewZones(self, request, context):
+        """Says in words what alerts on a camera, as it is or as a change would leave it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportSite(self, request, context):
+        """Gives the cameras and the settings as a site file, with "***" for each secret.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -269,6 +318,16 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.AddCameraRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.AddCameraResponse.SerializeToString,
             ),
+            'UpdateCamera': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateCamera,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.UpdateCameraRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.UpdateCameraResponse.SerializeToString,
+            ),
+            'TestCamera': grpc.unary_unary_rpc_method_handler(
+                    servicer.TestCamera,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.TestCameraRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.TestCameraResponse.SerializeToString,
+            ),
             'ListCameras': grpc.unary_unary_rpc_method_handler(
                     servicer.ListCameras,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.ListCamerasRequest.FromString,
@@ -293,6 +352,16 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     servicer.SetZones,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.SetZonesRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.SetZonesResponse.SerializeToString,
+            ),
+            'ReviewZones': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewZones,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.ReviewZonesRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.ReviewZonesResponse.SerializeToString,
+            ),
+            'ExportSite': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportSite,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.ExportSiteRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.ExportSiteResponse.SerializeToString,
             ),
             'Push': grpc.stream_stream_rpc_method_handler(
                     servicer.Push,
@@ -383,6 +452,60 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/AddCamera',
             irwatch_dot_v1_dot_service__pb2.AddCameraRequest.SerializeToString,
             irwatch_dot_v1_dot_service__pb2.AddCameraResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateCamera(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/UpdateCamera',
+            irwatch_dot_v1_dot_service__pb2.UpdateCameraRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.UpdateCameraResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TestCamera(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/TestCamera',
+            irwatch_dot_v1_dot_service__pb2.TestCameraRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.TestCameraResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -518,6 +641,60 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/SetZones',
             irwatch_dot_v1_dot_service__pb2.SetZonesRequest.SerializeToString,
             irwatch_dot_v1_dot_service__pb2.SetZonesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewZones(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/ReviewZones',
+            irwatch_dot_v1_dot_service__pb2.ReviewZonesRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.ReviewZonesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportSite(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/ExportSite',
+            irwatch_dot_v1_dot_service__pb2.ExportSiteRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.ExportSiteResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,12 @@ class IrwatchServiceStub:
     def __new__(cls, channel: _aio.Channel) -> IrwatchServiceAsyncStub: ...
     AddCamera: _grpc.UnaryUnaryMultiCallable[_service_pb2.AddCameraRequest, _service_pb2.AddCameraResponse]
     """Adds a camera, which stays across restarts. ALREADY_EXISTS if its ID is taken."""
+    UpdateCamera: _grpc.UnaryUnaryMultiCallable[_service_pb2.UpdateCameraRequest, _service_pb2.UpdateCameraResponse]
+    """Changes a camera's ID, source or options. Its setup and its history stay with it."""
+    TestCamera: _grpc.UnaryUnaryMultiCallable[_service_pb2.TestCameraRequest, _service_pb2.TestCameraResponse]
+    """Opens a source as AddCamera or UpdateCamera would have it, and gives a picture. It changes
+    nothing, and fails with the reason if there is no picture.
+    """
     ListCameras: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListCamerasRequest, _service_pb2.ListCamerasResponse]
     """Lists every camera, by ID."""
     GetCamera: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetCameraRequest, _service_pb2.GetCameraResponse]
@@ -45,6 +51,10 @@ class IrwatchServiceStub:
     """Replaces a camera's pose. It holds for every result that is published after the answer."""
     SetZones: _grpc.UnaryUnaryMultiCallable[_service_pb2.SetZonesRequest, _service_pb2.SetZonesResponse]
     """Replaces a camera's zones and its rules, likewise."""
+    ReviewZones: _grpc.UnaryUnaryMultiCallable[_service_pb2.ReviewZonesRequest, _service_pb2.ReviewZonesResponse]
+    """Says in words what alerts on a camera, as it is or as a change would leave it."""
+    ExportSite: _grpc.UnaryUnaryMultiCallable[_service_pb2.ExportSiteRequest, _service_pb2.ExportSiteResponse]
+    """Gives the cameras and the settings as a site file, with "***" for each secret."""
     Push: _grpc.StreamStreamMultiCallable[_service_pb2.PushRequest, _service_pb2.PushResponse]
     """Carries one feed: send `open`, read `opened`, send frames or packets from
     `opened.next_frame` on, then `end`. Results come back in order while you send. The call ends
@@ -83,6 +93,12 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     AddCamera: _aio.UnaryUnaryMultiCallable[_service_pb2.AddCameraRequest, _service_pb2.AddCameraResponse]  # type: ignore[assignment]
     """Adds a camera, which stays across restarts. ALREADY_EXISTS if its ID is taken."""
+    UpdateCamera: _aio.UnaryUnaryMultiCallable[_service_pb2.UpdateCameraRequest, _service_pb2.UpdateCameraResponse]  # type: ignore[assignment]
+    """Changes a camera's ID, source or options. Its setup and its history stay with it."""
+    TestCamera: _aio.UnaryUnaryMultiCallable[_service_pb2.TestCameraRequest, _service_pb2.TestCameraResponse]  # type: ignore[assignment]
+    """Opens a source as AddCamera or UpdateCamera would have it, and gives a picture. It changes
+    nothing, and fails with the reason if there is no picture.
+    """
     ListCameras: _aio.UnaryUnaryMultiCallable[_service_pb2.ListCamerasRequest, _service_pb2.ListCamerasResponse]  # type: ignore[assignment]
     """Lists every camera, by ID."""
     GetCamera: _aio.UnaryUnaryMultiCallable[_service_pb2.GetCameraRequest, _service_pb2.GetCameraResponse]  # type: ignore[assignment]
@@ -93,6 +109,10 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     """Replaces a camera's pose. It holds for every result that is published after the answer."""
     SetZones: _aio.UnaryUnaryMultiCallable[_service_pb2.SetZonesRequest, _service_pb2.SetZonesResponse]  # type: ignore[assignment]
     """Replaces a camera's zones and its rules, likewise."""
+    ReviewZones: _aio.UnaryUnaryMultiCallable[_service_pb2.ReviewZonesRequest, _service_pb2.ReviewZonesResponse]  # type: ignore[assignment]
+    """Says in words what alerts on a camera, as it is or as a change would leave it."""
+    ExportSite: _aio.UnaryUnaryMultiCallable[_service_pb2.ExportSiteRequest, _service_pb2.ExportSiteResponse]  # type: ignore[assignment]
+    """Gives the cameras and the settings as a site file, with "***" for each secret."""
     Push: _aio.StreamStreamMultiCallable[_service_pb2.PushRequest, _service_pb2.PushResponse]  # type: ignore[assignment]
     """Carries one feed: send `open`, read `opened`, send frames or packets from
     `opened.next_frame` on, then `end`. Results come back in order while you send. The call ends
@@ -136,6 +156,24 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         """Adds a camera, which stays across restarts. ALREADY_EXISTS if its ID is taken."""
 
     @_abc_1.abstractmethod
+    def UpdateCamera(
+        self,
+        request: _service_pb2.UpdateCameraRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.UpdateCameraResponse, _abc.Awaitable[_service_pb2.UpdateCameraResponse]]:
+        """Changes a camera's ID, source or options. Its setup and its history stay with it."""
+
+    @_abc_1.abstractmethod
+    def TestCamera(
+        self,
+        request: _service_pb2.TestCameraRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.TestCameraResponse, _abc.Awaitable[_service_pb2.TestCameraResponse]]:
+        """Opens a source as AddCamera or UpdateCamera would have it, and gives a picture. It changes
+        nothing, and fails with the reason if there is no picture.
+        """
+
+    @_abc_1.abstractmethod
     def ListCameras(
         self,
         request: _service_pb2.ListCamerasRequest,
@@ -174,6 +212,22 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.SetZonesResponse, _abc.Awaitable[_service_pb2.SetZonesResponse]]:
         """Replaces a camera's zones and its rules, likewise."""
+
+    @_abc_1.abstractmethod
+    def ReviewZones(
+        self,
+        request: _service_pb2.ReviewZonesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ReviewZonesResponse, _abc.Awaitable[_service_pb2.ReviewZonesResponse]]:
+        """Says in words what alerts on a camera, as it is or as a change would leave it."""
+
+    @_abc_1.abstractmethod
+    def ExportSite(
+        self,
+        request: _service_pb2.ExportSiteRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ExportSiteResponse, _abc.Awaitable[_service_pb2.ExportSiteResponse]]:
+        """Gives the cameras and the settings as a site file, with "***" for each secret."""
 
     @_abc_1.abstractmethod
     def Push(

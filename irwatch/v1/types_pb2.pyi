@@ -405,6 +405,9 @@ class Camera(_message.Message):
     LATENCY_SECONDS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     OMITTED_SETUP_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    CALIBRATION_FIELD_NUMBER: _builtins.int
+    IN_SITE_FILE_FIELD_NUMBER: _builtins.int
     camera_id: _builtins.str
     source: _builtins.str
     """Without its password. Empty for a camera that a client pushes."""
@@ -423,8 +426,15 @@ class Camera(_message.Message):
     """Set in place of a setup that is too large for a list: GetCamera gives it. It changes whenever
     the setup does.
     """
+    calibration: _builtins.str
+    in_site_file: _builtins.bool
+    """It is declared in the site file, and can be changed only there, but for its setup."""
     @_builtins.property
     def setup(self) -> _setup_pb2.CameraSetup: ...
+    @_builtins.property
+    def options(self) -> Global___SourceOptions:
+        """If it has any. A username or a password is given as "***"."""
+
     def __init__(
         self,
         *,
@@ -441,13 +451,25 @@ class Camera(_message.Message):
         latency_seconds: _builtins.float = ...,
         setup: _setup_pb2.CameraSetup | None = ...,
         omitted_setup: _builtins.str | None = ...,
+        options: Global___SourceOptions | None = ...,
+        calibration: _builtins.str | None = ...,
+        in_site_file: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_omitted_setup", b"_omitted_setup", "omitted_setup", b"omitted_setup", "setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "_in_site_file", b"_in_site_file", "_omitted_setup", b"_omitted_setup", "calibration", b"calibration", "in_site_file", b"in_site_file", "omitted_setup", b"omitted_setup", "options", b"options", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_omitted_setup", b"_omitted_setup", "camera_id", b"camera_id", "frame_rate", b"frame_rate", "frames_done", b"frames_done", "frames_dropped", b"frames_dropped", "frames_in", b"frames_in", "latency_seconds", b"latency_seconds", "loop", b"loop", "omitted_setup", b"omitted_setup", "realtime", b"realtime", "reason", b"reason", "setup", b"setup", "source", b"source", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "_in_site_file", b"_in_site_file", "_omitted_setup", b"_omitted_setup", "calibration", b"calibration", "camera_id", b"camera_id", "frame_rate", b"frame_rate", "frames_done", b"frames_done", "frames_dropped", b"frames_dropped", "frames_in", b"frames_in", "in_site_file", b"in_site_file", "latency_seconds", b"latency_seconds", "loop", b"loop", "omitted_setup", b"omitted_setup", "options", b"options", "realtime", b"realtime", "reason", b"reason", "setup", b"setup", "source", b"source", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__calibration: _TypeAlias = _typing.Literal["calibration"]  # noqa: Y015
+    _WhichOneofArgType__calibration: _TypeAlias = _typing.Literal["_calibration", b"_calibration"]  # noqa: Y015
+    _WhichOneofReturnType__in_site_file: _TypeAlias = _typing.Literal["in_site_file"]  # noqa: Y015
+    _WhichOneofArgType__in_site_file: _TypeAlias = _typing.Literal["_in_site_file", b"_in_site_file"]  # noqa: Y015
     _WhichOneofReturnType__omitted_setup: _TypeAlias = _typing.Literal["omitted_setup"]  # noqa: Y015
     _WhichOneofArgType__omitted_setup: _TypeAlias = _typing.Literal["_omitted_setup", b"_omitted_setup"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__calibration) -> _WhichOneofReturnType__calibration | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__in_site_file) -> _WhichOneofReturnType__in_site_file | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__omitted_setup) -> _WhichOneofReturnType__omitted_setup | None: ...
 
 Global___Camera: _TypeAlias = Camera  # noqa: Y015

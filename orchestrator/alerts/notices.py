@@ -32,6 +32,10 @@ class Notices:
             with self._lock:
                 self._notices[subject] = Notice(kind, text, time.monotonic() + SHOWN_SECONDS)
 
+    def remove(self, subject: str) -> None:
+        with self._lock:
+            self._notices.pop(subject, None)
+
     def on_damage(self, what: str, outcome: str) -> None:
         self.add(DAMAGE, what, f"{what} was damaged: {outcome}")
 

@@ -141,6 +141,19 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
             or sequence == rows[-1][0]
         ]
 
+    def rename(self, old: str, new: str) -> None:
+        """Events stay as they were sent."""
+
+        def write(db: sqlite3.Connection) -> None:
+            query = "SELECT sequence, message FROM alerts WHERE camera_id = ?"
+            for sequence, message in db.execute(query, [old]).fetchall():
+                alert = Alert.FromString(message)
+                alert.camera_id = new
+                row = [new, alert.SerializeToString(), sequence]
+                db.execute("UPDATE alerts SET camera_id = ?, message = ? WHERE sequence = ?", row)
+
+        self._db.run(write)
+
     def register(self, receivers: Sequence[str]) -> None:
         """A new receiver starts from now."""
         self._receivers = receivers
@@ -198,7 +211,7 @@ def _apply(db: sqlite3.Connection, sequence: int | None, event: AlertEvent) -> N
     start = (sequence, alert.alert_id, alert.camera_id, alert.start_time.ToNanoseconds())
     db.execute(
         "INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (alert_id) DO UPDATE"
-        " SET end_ns = ?5, stored_end = ?6, message = ?7 WHERE stored_end IS NULL",
+        " SET camera_id = ?3, end_ns = ?5, stored_end = ?6, message = ?7 WHERE stored_end IS NULL",
         [*start, *end, alert.SerializeToString()],
     )
 

@@ -1,7 +1,7 @@
 """The cameras as users see them: the ledger's counts, with what the supervisor has measured."""
 
 from irwatch.v1 import types_pb2 as types
-from irwatch.v1.service_pb2 import GetStatusResponse
+from irwatch.v1.service_pb2 import GetCameraRequest, GetCameraResponse, GetStatusResponse
 from workers.ledger.keys import STATUS
 from workers.ledger.ledger import WATCHING, Ledger, unknown_camera
 
@@ -15,9 +15,11 @@ def list_cameras(ledger: Ledger) -> list[types.Camera]:
     return _as_measured(ledger, [each.as_camera(setups.get(each.key)) for each in records])
 
 
-def get_camera(ledger: Ledger, camera_id: str) -> types.Camera:
-    record = ledger.find(camera_id) or unknown_camera(camera_id)
-    return _as_measured(ledger, [record.as_camera(ledger.setup(record.key).setup)])[0]
+def get_camera(ledger: Ledger, request: GetCameraRequest) -> GetCameraResponse:
+    record = ledger.find(request.camera_id) or unknown_camera(request.camera_id)
+    [camera] = _as_measured(ledger, [record.as_camera(ledger.setup(record.key).setup)])
+    picture = ledger.picture(record.key) if request.with_picture else None
+    return GetCameraResponse(camera=camera, picture=picture)
 
 
 def read_rates(ledger: Ledger) -> dict[str, types.Camera] | None:

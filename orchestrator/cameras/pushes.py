@@ -60,8 +60,8 @@ class Pushes:
             follow_on(spec, record.read_until, last_own_time(record))
         # The last known scene tells of a lens that was covered between two live feeds.
         kept = ["health"] if old.realtime and spec.realtime else []
-        self._ledger.set_spec(record.key, spec, None if resumes else kept)
-        return record
+        self._ledger.restart(record, spec, None if resumes else kept)
+        return self._ledger.camera(record.key) or unknown_camera(name)
 
     def _is_pushed(self, camera_id: str) -> bool:
         record = self._ledger.find(camera_id)

@@ -64,6 +64,10 @@ class SavedCameras(contextlib.AbstractContextManager["SavedCameras"]):
         client, found = self._ledger.redis, self._read(key)
         camera = CameraSpec.FromString(spec)
         change = client.pipeline().hset(CAMERAS, camera.camera_id, key)
+        if found and found[1] != camera:  # It has lost an edit.
+            change.hset(camera_hash(key), Field.SPEC, spec).hincrby(camera_hash(key), Field.EPOCH)
+            if found[1].camera_id != camera.camera_id:
+                self._forget_name(key, found[1].camera_id.encode())
         if found is None:
             log.warning("restoring the camera %r, which Redis had lost", camera.camera_id)
             camera.first_index = max(camera.first_index, next_index(camera.camera_id))
@@ -74,10 +78,12 @@ class SavedCameras(contextlib.AbstractContextManager["SavedCameras"]):
         change.execute()
 
     def _forget(self, key: str, name: bytes) -> None:
-        client = self._ledger.redis
-        if client.hget(CAMERAS, name) == key.encode():
-            client.hdel(CAMERAS, name)
-        client.delete(camera_hash(key))
+        self._forget_name(key, name)
+        self._ledger.redis.delete(camera_hash(key))
+
+    def _forget_name(self, key: str, name: bytes) -> None:
+        if self._ledger.redis.hget(CAMERAS, name) == key.encode():
+            self._ledger.redis.hdel(CAMERAS, name)
 
     def _read(self, key: str) -> tuple[int, CameraSpec, CameraSetup] | None:
         """None if Redis has no such camera, or a damaged one."""

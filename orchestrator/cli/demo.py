@@ -53,7 +53,7 @@ def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
     with until_signalled(), contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="irwatch-demo-")))
         settings = Settings(data_dir=folder, port=0, http_port=http_port)
-        settings, maintain = stack.enter_context(running_service(settings))
+        settings, maintain, _ = stack.enter_context(running_service(settings))
         client = stack.enter_context(Client(settings.address, retry_seconds=0))
         print(
             f"The console is at {console_url(settings)} and the API at {settings.address}; "

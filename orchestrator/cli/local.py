@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from irwatch import defaults
-from irwatch.errors import DuplicateError
+from irwatch.errors import BadInputError, DuplicateError
 from irwatch.results.build import make_result
 from irwatch.v1.types_pb2 import FrameResult
 from orchestrator.cli.options import (
@@ -144,6 +144,8 @@ def calibrate(
         raise DuplicateError(f"{target} exists; a calibration is never overwritten")
     options = source_options(profile, raw, 0)
     with open_source(cold, options) as low, open_source(hot, options) as high:
+        if any(getattr(each, "scale", None) for each in (low, high)):
+            raise BadInputError("a calibration needs the sensor's counts, and not temperatures")
         result = calibration.calibrate(
             *(
                 (p.pixels for p in itertools.islice(profiled(s.pictures(), profile), FLAT_FRAMES))

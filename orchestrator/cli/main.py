@@ -1,8 +1,11 @@
 """The `irwatch` command."""
 
-from typer import Typer
+import importlib.metadata
+from typing import Annotated
 
-from orchestrator.cli import local, models, operating, remote, serving, track
+from typer import Exit, Option, Typer
+
+from orchestrator.cli import cameras, local, models, operating, remote, serving, site, track
 from orchestrator.runtime.entry import run_main
 
 app = Typer(
@@ -12,8 +15,23 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serving, remote, operating, track, local, models):
+for commands in (serving, site, cameras, remote, operating, track, local, models):
     app.add_typer(commands.app)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"irwatch {importlib.metadata.version('irwatch')}")
+        raise Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

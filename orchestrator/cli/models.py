@@ -12,8 +12,6 @@ from orchestrator.cli.output import print_records
 
 app = Typer()
 
-CALIBRATION_PICTURES = 200
-
 Bias = Annotated[
     float | None, Option(min=0, max=1, help="Add a cubic field with this RMS, in full scales.")
 ]
@@ -61,22 +59,15 @@ def export(
     model: Annotated[str, Argument(help="The model's folder.")],
     pictures: Annotated[
         list[Path] | None,
-        Argument(help="Typical images, or folders of them. The default is simulated scenes."),
+        Argument(help="Typical images, clips or folders. The default is simulated scenes."),
     ] = None,
 ) -> None:
     """Quantise a model to int8 for the CPU. `--model` then runs the export."""
     from irwatch.models.store import find_weights
-    from irwatch.simulation.scene import Scene, SceneSettings
-    from irwatch.sources.images import images_in, read_image
     from irwatch.training import export
 
     weights = find_weights(model)
-    paths = [image for path in pictures or [] for image in images_in(path)]
-    samples = [read_image(path) for path in paths[:: len(paths) // CALIBRATION_PICTURES + 1]]
-    samples = samples or [
-        Scene(SceneSettings(seed=seed, drones=20)).render(0) for seed in range(16)
-    ]
-    export.export(weights, samples)
+    export.export(weights, export.typical_pictures(pictures or []))
     print(weights.parent)
 
 

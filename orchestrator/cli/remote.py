@@ -12,34 +12,29 @@ from typer import Argument, Option, Typer
 from irwatch import defaults
 from irwatch.client import Client, Filter, TimeRange
 from irwatch.client.feeds import FileFeed
-from irwatch.errors import BadInputError, ForbiddenError, NotFoundError
+from irwatch.errors import BadInputError
 from irwatch.results.export import export_results, export_tracks
 from irwatch.results.json_form import as_json, format_duration, format_time, state_name
 from irwatch.util.files import read_tokens
 from irwatch.v1.types_pb2 import FrameResult
 from orchestrator.cli.options import (
     CaFile,
-    CameraCa,
     Cameras,
     Json,
     Labels,
     MinScore,
-    PasswordFile,
     Profile,
     Rate,
     Raw,
     Server,
     SetupFile,
     TokenFile,
-    Username,
     read_setup_file,
     source_options,
 )
 from orchestrator.cli.output import print_json, print_records, print_results
 
 app = Typer()
-camera_app = Typer(help="Add, list and remove cameras.", no_args_is_help=True)
-app.add_typer(camera_app, name="camera")
 
 CameraId = Annotated[str, Argument(metavar="ID")]
 TIME_HELP = "ISO 8601, such as 2027-01-02T05:31:00Z; local time if it names no zone."
@@ -49,65 +44,6 @@ Since = Annotated[str | None, Option(help=TIME_HELP)]
 def connect(server: str, token_file: Path | None, ca_file: Path | None) -> Client:
     tokens = read_tokens(token_file) if token_file else {}
     return Client(server, next(iter(tokens), None), ca_file)
-
-
-@camera_app.command("add")
-def add_camera(
-    camera_id: CameraId,
-    source: Annotated[
-        str, Argument(help="A recording under --media-dir, a URL, a V4L2 device, or sim:SEED.")
-    ],
-    realtime: Annotated[bool, Option("--realtime", help="Play at the source's own rate.")] = False,
-    loop: Annotated[bool, Option("--loop", help="Start again at the end.")] = False,
-    calibration: Annotated[str, Option(help="From `irwatch calibrate`, under --media-dir.")] = "",
-    profile: Profile = "",
-    raw: Raw = "",
-    rate: Rate = 0,
-    username: Username = "",
-    password_file: PasswordFile = None,
-    camera_ca: CameraCa = "",
-    setup: SetupFile = None,
-    server: Server = defaults.SERVER,
-    token_file: TokenFile = None,
-    ca_file: CaFile = None,
-    json: Json = False,
-) -> None:
-    """Add a camera. It stays across restarts."""
-    options = source_options(profile, raw, rate, username, password_file, camera_ca)
-    rest = (realtime, loop, calibration, options, read_setup_file(setup))
-    with connect(server, token_file, ca_file) as client:
-        try:
-            camera = client.add_camera(camera_id, source, *rest)
-        except (NotFoundError, ForbiddenError):
-            # Not relative to the media folder; the user may mean this folder.
-            if Path(source).is_absolute() or not Path(source).exists():
-                raise
-            camera = client.add_camera(camera_id, str(Path(source).resolve()), *rest)
-    print_records([as_json(camera)], json)
-
-
-@camera_app.command("list")
-def list_cameras(
-    server: Server = defaults.SERVER,
-    token_file: TokenFile = None,
-    ca_file: CaFile = None,
-    json: Json = False,
-) -> None:
-    """List the cameras."""
-    with connect(server, token_file, ca_file) as client:
-        print_records(map(as_json, client.cameras()), json, "No cameras.")
-
-
-@camera_app.command("remove")
-def remove_camera(
-    camera_id: CameraId,
-    server: Server = defaults.SERVER,
-    token_file: TokenFile = None,
-    ca_file: CaFile = None,
-) -> None:
-    """Remove a camera. Its history stays."""
-    with connect(server, token_file, ca_file) as client:
-        client.remove_camera(camera_id)
 
 
 @app.command()
@@ -244,10 +180,17 @@ def status(
     with connect(server, token_file, ca_file) as client:
         report = as_json(client.status())
     problems = [{"problem": problem} for problem in report["problems"]]
-    cameras = [{k: v for k, v in c.items() if k != "omitted_setup"} for c in report["cameras"]]
+    cameras = list(map(camera_row, report["cameras"]))
     watched = list(map(_coverage_row, report["coverage"]))
     tables = cameras + watched + report["workers"] + report["nodes"] + problems
     print_records([report] if json else tables, json)
+
+
+def camera_row(camera: dict[str, Any]) -> dict[str, Any]:
+    """Without what only some cameras have, so that all make one table."""
+    return {
+        k: v for k, v in camera.items() if k not in ("omitted_setup", "calibration", "in_site_file")
+    }
 
 
 def _coverage_row(coverage: dict[str, Any]) -> dict[str, str]:

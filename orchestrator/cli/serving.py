@@ -1,5 +1,6 @@
 """Commands that run the service or a part of it."""
 
+import functools
 import logging
 import time
 from pathlib import Path
@@ -78,26 +79,26 @@ def serve(
     gpus: Gpus = None,
     log_format: Annotated[str | None, Option(help="text or json.", show_default="text")] = None,
 ) -> None:
-    """Run the service. It starts its own Ray and Redis unless it is given them."""
+    """Run the service. It starts its own Ray and Redis unless given them. SIGHUP reloads it."""
     options = dict(locals())
     from orchestrator.console import console_url
-    from orchestrator.runtime.processes import until_signalled
+    from orchestrator.runtime.processes import on_hangup, until_signalled
     from orchestrator.runtime.service import running_service
     from orchestrator.settings.service import load_settings
 
-    with (
-        until_signalled(),
-        running_service(load_settings(options.pop("config"), **options)) as (
-            settings,
-            maintain,
-        ),
-    ):
-        log.info("ready on %s", settings.address)
-        if settings.http_port is not None:
-            log.info("the console is at %s", console_url(settings))
-        while True:
-            time.sleep(MONITOR_SECONDS)
-            maintain()
+    read = functools.partial(load_settings, options.pop("config"), **options)
+    with until_signalled():
+        asked = on_hangup()
+        with running_service(read()) as (settings, maintain, reload):
+            log.info("ready on %s", settings.address)
+            if settings.http_port is not None:
+                log.info("the console is at %s", console_url(settings))
+            while True:
+                time.sleep(MONITOR_SECONDS)
+                maintain()
+                if asked.is_set():
+                    asked.clear()
+                    reload(read)
 
 
 @app.command()

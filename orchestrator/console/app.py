@@ -14,8 +14,9 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from irwatch.classes import LABELS
-from irwatch.errors import IrwatchError, UnavailableError
+from irwatch.errors import BadInputError, IrwatchError, UnavailableError
 from irwatch.results.json_form import as_json
+from irwatch.util.numbers import parse_number
 from irwatch.v1.service_pb2 import GetStatusRequest
 from orchestrator.console.downloads import download
 from orchestrator.console.messages import error_response, parse_request, read_body
@@ -36,6 +37,7 @@ def make_app(api: Api) -> Starlette:
             Route("/metrics", partial(_metrics, api)),
             Route("/session", partial(session, api), methods=["GET", "POST", "DELETE"]),
             Route("/labels.js", _labels),
+            Route("/numbers", partial(_numbers, api), methods=["POST"]),
             Route("/api/{method}", partial(_call, api), methods=["POST"]),
             WebSocketRoute("/api/{method}", Streams(api).serve),
             Route("/export/{kind}.{format}", partial(download, api)),
@@ -59,6 +61,18 @@ async def _readiness(api: Api, _: Request) -> Response:
 async def _labels(_: Request) -> Response:
     """A module for the pages, so that they keep no list of classes of their own."""
     return Response(f"export const LABELS = {json.dumps(LABELS)};\n", media_type="text/javascript")
+
+
+async def _numbers(api: Api, request: Request) -> Response:
+    """Reads the forms' numbers as files' are read. Each is given as [text, name, title]."""
+    await run_in_threadpool(api.admit, authorization(request))
+    numbers, title = [], "the request"
+    try:
+        for text, name, title in json.loads(await read_body(request)):  # noqa: B007
+            numbers.append(parse_number(text, name))
+        return JSONResponse(numbers)
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise BadInputError(f"{title} {error}") from None
 
 
 def _metrics(api: Api, request: Request) -> Response:

@@ -37,7 +37,7 @@ class Monitor:
         self.has_looked = self.has_supervisor = self.has_started = False
         self.outages: list[Outage] = []  # For whoever takes them. They last until `has_started`.
         self._ledger, self._record, self._days = ledger, record, days
-        self._watches: dict[str, tuple[str, CameraWatch]] = {}  # By key, with the camera's ID.
+        self._watches: dict[tuple[str, str], CameraWatch] = {}  # By key and ID.
         self._look_due, self._save_due, self._is_saved = 0.0, 0.0, False
         self._doubt_until = time.monotonic() + (record.alive.doubt_seconds if record.alive else 0)
         self._saved = _seconds_since_boot()
@@ -81,29 +81,27 @@ class Monitor:
             self._save_due, self._saved = now + SAVE_SECONDS, _seconds_since_boot()
 
     def _look(self, now: float) -> None:
-        fault = ""
+        fault = "the supervisor does not report"
         try:
             records, rates = self._ledger.cameras(), read_rates(self._ledger)
         except redis.RedisError:
             self.has_supervisor, fault = False, "the durable Redis is down"
         else:
-            old, self.has_looked, self.has_supervisor = self._watches, True, rates is not None
+            self.has_looked, self.has_supervisor = True, rates is not None
             self.has_started |= self.has_supervisor
-            self._watches = {
-                each.key: old.get(each.key) or (each.spec.camera_id, CameraWatch(each, now))
-                for each in records
-            }
-            for each in records if rates is not None else ():
-                measured = (rates or {}).get(each.spec.camera_id)
-                self._watches[each.key][1].observe(
-                    each, measured.frame_rate if measured else 0, now
-                )
-        for _, watch in self._watches.values() if not self.has_supervisor else ():
+            old, self._watches = self._watches, {}
+            for record in records:
+                name = record.spec.camera_id
+                watch = old.get((record.key, name)) or CameraWatch(record, now)
+                self._watches[record.key, name] = watch
+                if rates is not None:
+                    watch.observe(record, rates[name].frame_rate if name in rates else 0, now)
+        for watch in self._watches.values() if not self.has_supervisor else ():
             if not self.has_started:
                 watch.change(causes.SERVICE_STOPPED, "", now)
             elif watch.condition.cause != causes.FINISHED:
-                watch.change(causes.SERVICE_FAULT, fault or "the supervisor does not report", now)
-        self.conditions = {name: watch.condition for name, watch in self._watches.values()}
+                watch.change(causes.SERVICE_FAULT, fault, now)
+        self.conditions = {name: watch.condition for (_, name), watch in self._watches.items()}
 
     def _resume(self, now: float, cause: str = "", reason: str = "") -> None:
         """After a time of which nothing is known or, without a cause, a jump of the clock."""

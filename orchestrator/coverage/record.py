@@ -81,6 +81,15 @@ class CoverageRecord(contextlib.AbstractContextManager["CoverageRecord"]):
         self.db.run(write)
         self.alive, self._open = alive, None
 
+    def rename(self, old: str, new: str) -> None:
+        """Any thread may call it, once the monitor has dropped the old ID."""
+
+        def write(db: sqlite3.Connection) -> None:
+            _end(db, old, self.alive.time_ns if self.alive else 0)
+            db.execute("UPDATE spans SET camera_id = ?2 WHERE camera_id = ?1", [old, new])
+
+        self.db.run(write)
+
     def prune(self, before_ns: int) -> None:
         old = f"SELECT id FROM spans WHERE end_ns < ? LIMIT {PRUNE_ROWS}"
         self.db.execute(f"DELETE FROM spans WHERE id IN ({old})", [before_ns])

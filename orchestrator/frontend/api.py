@@ -38,6 +38,7 @@ METHODS = api.DESCRIPTOR.services_by_name["IrwatchService"].methods_by_name
 READING = frozenset(
     {"ListCameras", "GetStatus", "QueryDetections", "QueryTracks", "GetTrack", "GetTimeline"}
     | {"GetCamera", "QueryAlerts", "QueryCoverage", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
+    | {"ReviewZones"}
 )
 # A stream ends this soon after its token or its session has.
 RECHECK_SECONDS = 1
@@ -51,7 +52,7 @@ class Api:
         """Any method with one response. `authorization` is the header: "Bearer TOKEN"."""
         own: dict[str, Any] = {
             "ListCameras": self._list_cameras,
-            "GetCamera": self._get_camera,
+            "GetCamera": functools.partial(get_camera, self.ledger),
             "GetStatus": self._status,
             "ScalePool": self._scale,
         }
@@ -107,9 +108,6 @@ class Api:
 
     def _list_cameras(self, _: api.ListCamerasRequest) -> api.ListCamerasResponse:
         return api.ListCamerasResponse(cameras=list_cameras(self.ledger))
-
-    def _get_camera(self, request: api.GetCameraRequest) -> api.GetCameraResponse:
-        return api.GetCameraResponse(camera=get_camera(self.ledger, request.camera_id))
 
     def _status(self, _: api.GetStatusRequest) -> api.GetStatusResponse:
         published = self.ledger.redis.get(STATUS)

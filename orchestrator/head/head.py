@@ -2,17 +2,22 @@
 
 import contextlib
 import functools
+import logging
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from google.protobuf.message import Message
 
+from irwatch.errors import UnavailableError
+from irwatch.site.review import review
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.head_pb2 import FollowAlertsRequest, FollowAlertsResponse
 from orchestrator.alerts.alerter import Alerter
 from orchestrator.alerts.notices import Notices
 from orchestrator.alerts.store import AlertStore
+from orchestrator.cameras.export import export_site
 from orchestrator.cameras.pushes import Pushes
 from orchestrator.cameras.registry import Registry
 from orchestrator.cameras.saved import SavedCameras
@@ -26,15 +31,18 @@ from orchestrator.head.consumers import Consumer, ConsumerLoop
 from orchestrator.head.server import Methods, own_address, serving
 from orchestrator.history import queries
 from orchestrator.history.store import History
-from orchestrator.outputs.delivery import Receivers
+from orchestrator.outputs.delivery import Receivers, senders_for
 from orchestrator.settings.service import Settings
 from orchestrator.storage.database import Database
 from orchestrator.storage.result_stream import keep_ahead_of
 from workers.ledger.formats import open_format
 from workers.ledger.ledger import Ledger
 
+log = logging.getLogger(__name__)
+
 # A front end asks again after this long without an alert, and notices meanwhile who has hung up.
 FOLLOW_SECONDS = 1
+RENAME_SECONDS = 5
 
 Method = Callable[[Any], Message]
 
@@ -42,57 +50,86 @@ Method = Callable[[Any], Message]
 @contextlib.contextmanager
 def running_head(
     settings: Settings, ledger: Ledger, folder: Path, notices: Notices
-) -> Iterator[Claim]:
-    """`folder` is private, and takes its socket. Renew the claim often."""
+) -> Iterator["Head"]:
+    """`settings` are as they were given. `folder` is private, and takes its socket."""
     with contextlib.ExitStack() as stack:
-        claim = stack.enter_context(Claim(ledger))
-        head = _Head(stack, settings, ledger, notices)
-        claim.on_restart = head.restore_cameras
+        head = Head(stack, settings, ledger, notices)
         host = settings.cluster_ip or own_address(ledger.redis)
-        address = stack.enter_context(serving(head.methods(), host, folder))
-        claim.publish(address, settings.alerts.rule_messages)
-        yield claim
+        head.claim.publish(stack.enter_context(serving(head.methods(), host, folder)))
+        yield head
 
 
-class _Head:
+class Head:
+    """Renew its claim often."""
+
     def __init__(
         self, stack: contextlib.ExitStack, settings: Settings, ledger: Ledger, notices: Notices
     ) -> None:
+        self.claim = stack.enter_context(Claim(ledger, self._restore))
         self._settings, self._ledger = settings, ledger
         data, retention, on_damage = settings.data_dir, settings.retention, notices.on_damage
         open_format(ledger.redis)
         ledger.clear_last_run()
         self._alerts = stack.enter_context(AlertStore(data / "alerts.sqlite", on_damage))
         self._coverage = stack.enter_context(CoverageRecord(data / "coverage.sqlite", on_damage))
-        monitor = Monitor(ledger, self._coverage, retention.days)
+        monitor = self._monitor = Monitor(ledger, self._coverage, retention.days)
         history = History(data / "history.sqlite", retention, on_damage, monitor.retention_time)
         self._history = stack.enter_context(contextlib.closing(history))
         self._saved = stack.enter_context(SavedCameras(data / "cameras.sqlite", ledger, on_damage))
 
         condition = self._condition = ServiceCondition(ledger, monitor, self._coverage, notices)
-        receivers = Receivers(settings.alerts, self._alerts, notices, condition)
-        stack.enter_context(receivers)
+        self._receivers = stack.enter_context(Receivers(self._alerts, notices, condition.is_ready))
         self._alerter = Alerter(
             settings, ledger, self._alerts, monitor, notices, history.cursor, condition.own_problems
         )
         keep_ahead_of(ledger.redis, max(self._alerter.cursor, history.cursor))
         self._registry = Registry(settings.media, ledger, history)
-        self.restore_cameras()
-        if settings.cameras is not None:
-            self._registry.declare([camera.as_request() for camera in settings.cameras])
+        self._registry.on_rename = self._rename
+        self._restore()
+        self.configure(settings)
 
         loop = self._loop = ConsumerLoop(ledger, [self._alerter, history], retention, on_damage)
         loop.tasks["coverage is not being recorded"] = monitor.update
         loop.tasks["the durable Redis cannot be written"] = functools.partial(
             condition.check, loop.is_flowing
         )
-        condition.sources += [loop.problems, receivers.problems]
+        condition.sources += [loop.problems, self._receivers.problems]
         stack.enter_context(loop.running())
 
-    def restore_cameras(self) -> None:
+    def configure(self, settings: Settings) -> None:
+        """Takes on its cameras, rules and receivers; or none of them, if one is wrong."""
+        alerts, declared = settings.alerts, settings.cameras
+        senders = senders_for(alerts, self._condition.summary)
+        self._registry.declare(None if declared is None else [c.as_request() for c in declared])
+        if alerts.rules != self._settings.alerts.rules:
+            self._ledger.set_site_rules(alerts.rule_messages)
+            self._ledger.revise_all()
+        self._receivers.configure(senders, alerts.send_replays)
+        self._settings = settings
+        for record in self._ledger.cameras():
+            _, setup, site_rules = self._ledger.setup(record.key)
+            for warning in review(setup, site_rules).warnings if record.spec.declared else ():
+                log.warning("camera %r: %s", record.spec.camera_id, warning)
+
+    def _restore(self) -> None:
+        """What a restart of Redis may have lost."""
         with self._registry.lock:
             open_format(self._ledger.redis)
+            self._ledger.set_site_rules(self._settings.alerts.rule_messages)
             self._saved.restore(self._history.next_index)
+
+    def _rename(self, old: str, new: str) -> None:
+        """Once all that was under way for the old ID has been stored."""
+        deadline = time.monotonic() + RENAME_SECONDS
+        while time.monotonic() < deadline and (
+            old in self._monitor.conditions
+            or any(a.camera_id == old for a in self._alerts.active())
+        ):
+            time.sleep(0.05)
+        with contextlib.suppress(UnavailableError):  # Then its last few results keep the old ID.
+            self._loop.await_newest(self._history)
+        for store in (self._history, self._alerts, self._coverage):
+            store.rename(old, new)
 
     def methods(self) -> Methods:
         ledger, registry, history = self._ledger, self._registry, self._history
@@ -103,6 +140,12 @@ class _Head:
 
         return {
             "AddCamera": registry.add,
+            "TestCamera": registry.test,
+            "UpdateCamera": registry.update,
+            "ReviewZones": setups.review,
+            "ExportSite": lambda _: api.ExportSiteResponse(
+                yaml=export_site(self._settings, ledger)
+            ),
             "RemoveCamera": registry.remove,
             "SetPose": setups.set_pose,
             "SetZones": setups.set_zones,

@@ -99,6 +99,8 @@ FORMAT_3 = """
 ALTER TABLE detections ADD alert TEXT;
 ALTER TABLE detections ADD rule TEXT;
 ALTER TABLE detections ADD model TEXT;
+-- The cameras whose rows, up to an ID, have yet to get their new names.
+CREATE TABLE renames (old TEXT NOT NULL, new TEXT NOT NULL, last_id INTEGER NOT NULL);
 -- In any order, for the rows that are saved from a damaged file come after newer ones.
 DROP TRIGGER extend_track;
 CREATE TRIGGER extend_track AFTER INSERT ON detections BEGIN
@@ -114,4 +116,6 @@ END;
 """
 
 MIGRATIONS = (FORMAT_1, FORMAT_2, FORMAT_3)
-LAYOUT = Layout(MIGRATIONS, ["progress", "removed_cameras"], bulk=["detections", "thumbnails"])
+LAYOUT = Layout(
+    MIGRATIONS, ["progress", "removed_cameras", "renames"], bulk=["detections", "thumbnails"]
+)

@@ -14,12 +14,13 @@ from orchestrator.storage.database import Database
 from orchestrator.storage.result_stream import START, Cursor, Entry
 
 PRUNE_ROWS, PRUNE_SECONDS = 2000, 2
+RENAME_ROWS = 5000
 BEARING_COLUMNS = tuple(Bearing.DESCRIPTOR.fields_by_name)
 NO_BEARING = (None,) * len(BEARING_COLUMNS)
 
 
 class History:
-    """A consumer of the results. Other threads may call `note_removal` and `end_of`."""
+    """A consumer of the results. Other threads may call what concerns one camera."""
 
     trouble = "the history is not being written, and results wait in Redis"
 
@@ -70,7 +71,7 @@ class History:
     def maintain(self, now: float) -> bool:
         if now < self._prune_due:
             return False
-        has_more = self.prune() | self.db.go_on_saving()
+        has_more = self.prune() | self.db.go_on_saving() | self.db.run(_go_on_renaming)
         self._prune_due = now if has_more else now + PRUNE_SECONDS
         return has_more
 
@@ -106,6 +107,23 @@ class History:
         row = [camera_id, next_index, time_ns, time.time_ns() // 10**6]
         self.db.execute("REPLACE INTO removed_cameras VALUES (?, ?, ?, ?)", row)
 
+    def rename(self, old: str, new: str) -> None:
+        """Tracks move at once. A long history's detections follow, a batch at a time."""
+
+        def begin(db: sqlite3.Connection) -> None:
+            db.execute(
+                "INSERT OR IGNORE INTO kinds SELECT ?2, label, band, longest_ns FROM kinds"
+                " WHERE camera_id = ?1",
+                [old, new],
+            )
+            db.execute("UPDATE tracks SET camera_id = ?2 WHERE camera_id = ?1", [old, new])
+            last = "(SELECT coalesce(max(id), 0) FROM detections)"
+            db.execute(f"INSERT INTO renames VALUES (?, ?, {last})", [old, new])
+            _go_on_renaming(db)
+
+        self.db.run(begin)
+        self._prune_due = 0
+
     def end_of(self, camera_id: str) -> tuple[int, int]:
         """The next index and the last capture time of a removed camera, or zeros."""
         query = "SELECT next_index, time_ns FROM removed_cameras WHERE camera_id = ?"
@@ -126,3 +144,14 @@ class History:
 
     def _value(self, query: str) -> int:
         return int(self.db.execute(query)[0][0])
+
+
+def _go_on_renaming(db: sqlite3.Connection) -> bool:
+    """Returns whether there may be more to do."""
+    for job, *names in db.execute("SELECT rowid, * FROM renames LIMIT 1").fetchall():
+        some = f"SELECT id FROM detections WHERE camera_id = ?1 AND +id <= ?3 LIMIT {RENAME_ROWS}"
+        moved = db.execute(f"UPDATE detections SET camera_id = ?2 WHERE id IN ({some})", names)
+        if moved.rowcount < RENAME_ROWS:
+            db.execute("DELETE FROM renames WHERE rowid = ?", [job])
+        return True
+    return False

@@ -5,15 +5,15 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from irwatch.site.events import PROBLEM
 from irwatch.v1.alerts_pb2 import AlertEvent
 from orchestrator.alerts.notices import Notices
 from orchestrator.alerts.store import AlertStore
 from orchestrator.outputs.mqtt import MqttSender
-from orchestrator.outputs.sender import RefusedError, Sender
+from orchestrator.outputs.sender import TIMEOUT_SECONDS, RefusedError, Sender
 from orchestrator.outputs.webhook import WebhookSender
 from orchestrator.settings.alerts import AlertSettings
 
@@ -27,32 +27,32 @@ PROBE_SECONDS = 15
 SLOW_SECONDS = 15
 
 
-class Service(Protocol):
-    def is_ready(self) -> bool: ...
-
-    def summary(self) -> Mapping[str, Any]:
-        """For a heartbeat."""
-
-
 class Receivers(contextlib.AbstractContextManager["Receivers"]):
-    def __init__(
-        self, settings: AlertSettings, store: AlertStore, notices: Notices, service: Service
-    ) -> None:
-        given: list[Sender] = [
-            *(WebhookSender(each, service.summary) for each in settings.webhooks),
-            *map(MqttSender, settings.mqtt),
-        ]
-        senders = {each.key: each for each in given}
-        store.register(list(senders))
+    def __init__(self, store: AlertStore, notices: Notices, is_ready: Callable[[], bool]) -> None:
+        self._store, self._notices, self._is_ready = store, notices, is_ready
+        self._deliveries: list[Delivery] = []
         store.on_events = self._wake
-        self._deliveries = [
-            Delivery(store, each, notices, service.is_ready, settings.send_replays)
-            for each in senders.values()
-        ]
 
     def __exit__(self, *_: object) -> None:
         for each in self._deliveries:
             each.stop()
+
+    def configure(self, senders: Sequence[Sender], send_replays: bool) -> None:
+        """One that is unchanged keeps its connection."""
+        wanted, kept = {each.key: each for each in senders}, []
+        for delivery in self._deliveries:
+            old, delivery.send_replays = delivery.sender, send_replays
+            if old.key in wanted and wanted[old.key].settings == old.settings:
+                kept.append(delivery)
+            else:
+                delivery.stop(wait=True)
+        self._store.register(list(wanted))
+        running = {each.sender.key for each in kept}
+        self._deliveries = kept + [
+            Delivery(self._store, each, self._notices, self._is_ready, send_replays)
+            for each in wanted.values()
+            if each.key not in running
+        ]
 
     def problems(self) -> dict[str, str]:
         """By subject."""
@@ -61,6 +61,12 @@ class Receivers(contextlib.AbstractContextManager["Receivers"]):
     def _wake(self) -> None:
         for each in self._deliveries:
             each.wake()
+
+
+def senders_for(settings: AlertSettings, summary: Callable[[], Mapping[str, Any]]) -> list[Sender]:
+    """They have read their files, but connect to nothing yet."""
+    hooks = (WebhookSender(each, summary) for each in settings.webhooks)
+    return [*hooks, *map(MqttSender, settings.mqtt)]
 
 
 class Delivery:
@@ -75,11 +81,12 @@ class Delivery:
         send_replays: bool,
     ) -> None:
         self.sender, self._store, self._notices = sender, store, notices
-        self._is_ready, self._send_replays = is_ready, send_replays
+        self._is_ready, self.send_replays = is_ready, send_replays
         self._failure, self._busy_since = "", 0.0
         self._probe_due = 0.0
         self._news, self._stopping = threading.Event(), threading.Event()
-        threading.Thread(target=self._run, daemon=True).start()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
 
     def problem(self) -> str:
         is_slow = 0 < self._busy_since < time.monotonic() - SLOW_SECONDS
@@ -88,10 +95,11 @@ class Delivery:
     def wake(self) -> None:
         self._news.set()
 
-    def stop(self) -> None:
+    def stop(self, wait: bool = False) -> None:
         """What is on its way is sent again at the next start."""
         self._stopping.set()
         self._news.set()
+        self._thread.join(TIMEOUT_SECONDS * wait)
 
     def _run(self) -> None:
         pause = FIRST_PAUSE_SECONDS
@@ -135,13 +143,15 @@ class Delivery:
         key = self.sender.key
         while not self._stopping.is_set() and (events := self._store.undelivered(key)):
             for sequence, event in events:
+                if self._stopping.is_set():
+                    return
                 if self._is_for_it(event):
                     self._send(event)
                 if self._is_for_it(event) or sequence == events[-1][0]:
                     self._store.delivered(key, sequence)
 
     def _is_for_it(self, event: AlertEvent) -> bool:
-        return self._send_replays or not event.alert.replay
+        return self.send_replays or not event.alert.replay
 
     def _send(self, event: AlertEvent) -> None:
         """Or sets it aside, if the receiver will never take it."""

@@ -26,6 +26,7 @@ class Sender(Protocol):
 
     name: str  # For people.
     key: str  # Under which its progress is stored.
+    settings: object  # With its secret. While this stays the same, it need not be replaced.
 
     def send(self, event: AlertEvent) -> None:
         """Returning means that the receiver has it."""

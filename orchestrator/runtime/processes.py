@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -109,3 +110,23 @@ def until_signalled() -> Iterator[None]:
             signal.signal(number, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         yield
+
+
+def on_hangup() -> threading.Event:
+    """From now on SIGHUP sets the event, unless it says that the terminal has been closed."""
+    asked, is_nohup = threading.Event(), signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    ends_with_terminal = _has_terminal() and not is_nohup
+
+    def handle(*_: object) -> None:
+        if ends_with_terminal and not _has_terminal():
+            raise KeyboardInterrupt
+        asked.set()
+
+    signal.signal(signal.SIGHUP, handle)
+    return asked
+
+
+def _has_terminal() -> bool:
+    with contextlib.suppress(OSError), Path("/dev/tty").open("rb"):
+        return True
+    return False

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+from irwatch.util.machine import usable_cores
 from orchestrator.settings.credentials import Credentials
 from orchestrator.settings.service import Settings, is_loopback
 from workers.children import on_parent_death
@@ -29,6 +30,8 @@ def ray_environment(settings: Settings) -> dict[str, str]:
         "RAY_enable_metrics_collection": "0",
         "RAY_task_events_report_interval_ms": "0",
         "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+        # Nodes with Python 3.11.2 and 3.11.7 work together.
+        "RAY_DEFAULT_PYTHON_VERSION_MATCH_LEVEL": "minor",
         "RAY_DISABLE_IMPORT_WARNING": "1",
     }
     if is_loopback(settings.cluster_ip or settings.ray_address.rpartition(":")[0] or "127.0.0.1"):
@@ -51,7 +54,7 @@ def ray_environment(settings: Settings) -> dict[str, str]:
 
 def ray_command(settings: Settings, folder: Path, head_port: int | None) -> list[str]:
     """A head on `head_port` or, without one, a node that joins `settings.ray_address`."""
-    cpus = len(os.sched_getaffinity(0)) if settings.cpus is None else settings.cpus
+    cpus = usable_cores() if settings.cpus is None else settings.cpus
     options = [
         f"--node-ip-address={settings.cluster_ip or '127.0.0.1'}",
         f"--num-cpus={cpus}",

@@ -4,19 +4,22 @@ import contextlib
 import fcntl
 import logging
 import os
+import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-import psutil
 import redis
 
 from irwatch.errors import IrwatchError
 from irwatch.models.store import find_weights, is_shipped
 from irwatch.pipeline.corrections import find_nuc
+from irwatch.site.events import PROBLEM
 from irwatch.util.files import require
 from irwatch.util.logs import FORMAT_VARIABLE, start_logging
+from irwatch.util.machine import usable_bytes
 from orchestrator.alerts.notices import Notices
 from orchestrator.frontend.access import check_access
 from orchestrator.head.head import running_head
@@ -35,12 +38,19 @@ log = logging.getLogger(__name__)
 START_SECONDS = 120
 # A child with this exit status has already said what is wrong.
 EXPLAINED = 1
+RELOAD = "the site file"  # The subject of its notice.
+
+
+class Running(NamedTuple):
+    settings: Settings  # As resolved.
+    maintain: Callable[[], None]  # Call it often.
+    reload: Callable[[Callable[[], Settings]], None]  # It is given what reads the settings.
 
 
 @contextlib.contextmanager
-def running_service(settings: Settings) -> Iterator[tuple[Settings, Callable[[], None]]]:
-    """Yields once the service is ready, the settings as resolved, and a function to call often."""
-    settings = _checked(settings)
+def running_service(given: Settings) -> Iterator[Running]:
+    """Yields once the service is ready."""
+    settings = _with_ports(checked(given))
     if settings.log_format:
         os.environ[FORMAT_VARIABLE] = settings.log_format
         start_logging()
@@ -56,7 +66,7 @@ def running_service(settings: Settings) -> Iterator[tuple[Settings, Callable[[],
             settings = settings.model_copy(update={"redis_url": url})
         ledger = Ledger(settings.redis_url)
         _await(storage, lambda: _answers(ledger, patient=bool(storage.children)), "Redis")
-        claim = stack.enter_context(running_head(settings, ledger, folder, notices))
+        head = stack.enter_context(running_head(given, ledger, folder, notices))
 
         monitor = stack.enter_context(ProcessMonitor())
         environment = ray_environment(settings)
@@ -79,16 +89,36 @@ def running_service(settings: Settings) -> Iterator[tuple[Settings, Callable[[],
         def maintain() -> None:
             storage.restart_dead()
             monitor.restart_dead()
-            claim.renew()
+            head.claim.renew()
 
-        yield settings, maintain
+        def reload(read: Callable[[], Settings]) -> None:
+            try:
+                head.configure(new := read())
+            except (IrwatchError, OSError, redis.RedisError, sqlite3.Error) as error:
+                notices.add(PROBLEM, RELOAD, f"the site file was not taken on: {error}")
+                return
+            notices.remove(RELOAD)
+            log.info("the site file was reloaded")
+            if keys := _needing_restart(given, new):
+                notices.add(PROBLEM, RELOAD, f"a change of {', '.join(keys)} needs a restart")
+
+        yield Running(settings, maintain, reload)
+
+
+def _needing_restart(old: Settings, new: Settings) -> list[str]:
+    keys = [
+        key for key, value in new if key not in ("cameras", "alerts") and value != getattr(old, key)
+    ]
+    return keys + ["alerts.camera_seconds"] * (
+        new.alerts.camera_seconds != old.alerts.camera_seconds
+    )
 
 
 def _module(name: str) -> list[str]:
     return [sys.executable, "-P", "-m", f"orchestrator.{name}"]
 
 
-def _checked(settings: Settings) -> Settings:
+def checked(settings: Settings) -> Settings:
     """Fails on what can be known to be wrong before anything starts."""
     check_access(settings)
     if not settings.ray_address:
@@ -100,15 +130,16 @@ def _checked(settings: Settings) -> Settings:
         require(settings.media_dir)
     if not settings.redis_url or not (settings.frame_redis_url or settings.ray_address):
         redis_program()
-    resolved: dict[str, object] = {
-        "nuc": find_nuc(settings.nuc),
-        "port": free_port(settings.host, settings.port),
-    }
-    if settings.http_port is not None:
-        resolved["http_port"] = free_port(settings.host, settings.http_port)
+    resolved = {"nuc": find_nuc(settings.nuc)}
     if not is_shipped(settings.model):  # Workers run in other folders.
         resolved["model"] = str(find_weights(settings.model))
     return settings.model_copy(update=resolved)
+
+
+def _with_ports(settings: Settings) -> Settings:
+    ports = {key: getattr(settings, key) for key in ("port", "http_port")}
+    found = {key: free_port(settings.host, port) for key, port in ports.items() if port is not None}
+    return settings.model_copy(update=found)
 
 
 def _lock(stack: contextlib.ExitStack, data_dir: Path) -> None:
@@ -132,7 +163,7 @@ def _start_durable_redis(
         "aof-use-rdb-preamble": "no",
         "auto-aof-rewrite-min-size": min(2**26, settings.retention.redis_bytes // 2),
         # If the history stalls, commits stop here rather than the machine running out of memory.
-        "maxmemory": psutil.virtual_memory().total // 4,
+        "maxmemory": usable_bytes() // 4,
     }
     if settings.cluster_ip:
         port = free_port(settings.cluster_ip, settings.redis_port)

@@ -9,6 +9,7 @@ from pydantic import Field, SecretStr, model_validator
 from irwatch.results.json_form import as_json
 from irwatch.site.rules import DEFAULT_RULES
 from irwatch.site.setup import Rule, Rules, Setup
+from irwatch.sources.address import HIDDEN
 from irwatch.util.config import Section
 from irwatch.util.files import read_password
 from irwatch.v1 import setup_pb2
@@ -30,6 +31,8 @@ class Receiver(Section):
 
     def _check_url(self, *schemes: str) -> None:
         url = self.url.get_secret_value()
+        if any(isinstance(v, SecretStr) and v.get_secret_value().endswith(HIDDEN) for _, v in self):
+            raise ValueError(f"an export hides its secrets as {HIDDEN}: write them in again")
         if "@" in url.partition("//")[2].partition("/")[0]:
             raise ValueError("its URL takes no login")
         try:

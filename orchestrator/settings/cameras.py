@@ -11,8 +11,7 @@ from irwatch.v1.service_pb2 import AddCameraRequest
 
 
 class SiteCamera(Setup):
-    # YAML reads 007 as 7 and 12:30 as 750, so a number is refused rather than turned into text.
-    id: str
+    id: Annotated[str, AfterValidator(str.strip)]
     source: SecretStr
     realtime: bool = False
     loop: bool = False

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from irwatch.classes import label_named
 from irwatch.errors import BadInputError, LimitError
 from irwatch.limits import MAX_FILTER_TERMS
 from irwatch.v1.service_pb2 import Filter
@@ -12,8 +13,13 @@ ON_CAMERAS = "(:cameras = '[]' OR camera_id IN (SELECT value FROM json_each(:cam
 
 
 def check_filter(where: Filter) -> None:
+    """And puts its labels in lower case."""
     if max(len(where.camera_ids), len(where.labels)) > MAX_FILTER_TERMS:
         raise LimitError(f"a filter names at most {MAX_FILTER_TERMS} cameras or labels")
+    try:
+        where.labels[:] = [label_named(each) for each in where.labels]
+    except ValueError as error:
+        raise BadInputError(str(error)) from None
     if not 0 <= where.min_score <= 1:
         raise BadInputError(f"the least score lies between 0 and 1, not at {where.min_score}")
 

@@ -33,7 +33,7 @@ def repair(folder: Path) -> Path:
     draft = folder.with_name(f"{folder.name}.new")
     draft.mkdir(exist_ok=True)
     with (draft / SINGLE_FILE).open("wb") as output:
-        for path in _in_order(folder / "appendonlydir"):
+        for path in files_in_order(folder / "appendonlydir"):
             _copy_sound(path, output)
         output.flush()
         os.fsync(output.fileno())
@@ -42,7 +42,7 @@ def repair(folder: Path) -> Path:
     return kept
 
 
-def _in_order(files: Path) -> list[Path]:
+def files_in_order(files: Path) -> list[Path]:
     """The manifest may be what is damaged. Then the newest base and all increments are taken."""
     manifest = files / MANIFEST
     listed = LISTED.findall(manifest.read_bytes() if manifest.exists() else b"")

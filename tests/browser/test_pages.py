@@ -116,10 +116,12 @@ def test_cameras_are_added_and_removed_and_their_faults_show(visit, service):
     press(page, "Add camera")
     page.get_by_label("Name", exact=True).fill("gate")
     page.get_by_label("Source").fill("missing.mp4")
-    press(page, "Add")
-    expect(page.locator("dialog .error")).to_contain_text("missing.mp4")
+    press(page, "Test")
+    expect(page.locator(".trial .error")).to_contain_text("missing.mp4")
     page.get_by_label("Source").fill(f"rtsp://guard:hunter2@127.0.0.1:{free_port('127.0.0.1')}/")
-    press(page, "Add")
+    press(page, "Test")
+    expect(page.locator(".trial")).to_contain_text("nothing listens there")
+    press(page, "Add anyway")
     expect(page.get_by_role("row", name="gate")).to_contain_text("Down")
     assert "hunter2" not in page.content()
 
@@ -177,11 +179,12 @@ def test_zones_rules_and_the_pose_are_edited(visit, service):
     expect(page.locator(".outcome.error")).to_be_visible()
     page.get_by_label("Zone name").first.fill("<b>yard</b>")
     press(page, "Save zones and rules")
+    press(page, "Save anyway")
     expect(page.get_by_text("Saved")).to_have_count(1)
     page.get_by_label("Heading").fill("271.5")
     page.get_by_label("Horizontal view").fill("24")
     press(page, "Save pose")
-    expect(page.get_by_text("Saved")).to_have_count(2)
+    expect(page.locator("form", has_text="Save pose")).to_contain_text("Saved")
 
     setup = service.camera("clip").setup
     assert [(z.name, z.ignore) for z in setup.zones] == [("<b>yard</b>", False), ("mask 1", True)]
@@ -195,6 +198,7 @@ def test_zones_rules_and_the_pose_are_edited(visit, service):
     assert (setup.pose.heading, setup.pose.horizontal_fov) == (271.5, 24)
     assert page.locator("b").count() == 0
     press(page, "Remove pose")
+    press(page, "Remove")
     expect(page.get_by_text("Removed")).to_be_visible()
     assert not service.camera("clip").setup.HasField("pose")
 

@@ -128,6 +128,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     )
     [wheel] = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    assert (tmp_path / "site/irwatch/v1/service.proto").exists()
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     where = [sys.executable, "-c", "import irwatch; print(irwatch.__file__)"]
     assert str(tmp_path) in subprocess.check_output(where, env=environment, cwd="/", text=True)

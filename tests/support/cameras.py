@@ -35,12 +35,12 @@ RTSP_PASSWORD = PASSWORD.replace(":", "")
 
 
 @contextlib.contextmanager
-def broadcast(clip: Path, url: str, container: str) -> Iterator[None]:
+def broadcast(clip: Path, url: str, container: str, transport: str = "tcp") -> Iterator[None]:
     """Sends the clip over and over, in real time."""
     ended = threading.Event()
 
     def send() -> None:
-        options = {"rtsp_transport": "tcp", "pkt_size": "1316", "flush_packets": "1"}
+        options = {"rtsp_transport": transport, "pkt_size": "1316", "flush_packets": "1"}
         with (
             contextlib.suppress(av.FFmpegError),  # The server was stopped.
             av.open(str(clip)) as source,
@@ -72,7 +72,8 @@ def broadcast(clip: Path, url: str, container: str) -> Iterator[None]:
 class RtspServer:
     """mediamtx, which anyone may publish to, and only USERNAME may read."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, transport: str = "tcp") -> None:
+        self._transport, rtp = transport, free_port("127.0.0.1") & ~1
         self.port, self.tls_port = free_port("127.0.0.1"), free_port("127.0.0.1")
         self.keys, self._config = folder / "camera-keys", folder / "mediamtx.yml"
         make_credentials(self.keys, [])
@@ -83,8 +84,10 @@ class RtspServer:
             **dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False),
             "rtspAddress": f"127.0.0.1:{self.port}",
             "rtspsAddress": f"127.0.0.1:{self.tls_port}",
-            "rtspTransports": ["tcp"],
-            "rtspEncryption": "optional",
+            "rtspTransports": [transport],
+            "rtpAddress": f"127.0.0.1:{rtp}",
+            "rtcpAddress": f"127.0.0.1:{rtp + 1}",
+            "rtspEncryption": "optional" if transport == "tcp" else "no",
             "rtspServerKey": str(self.keys / "server.key"),
             "rtspServerCert": str(self.keys / "server.pem"),
             "authInternalUsers": [
@@ -101,14 +104,15 @@ class RtspServer:
 
         def listens() -> bool:
             with socket.socket() as probe:
-                return probe.connect_ex(("127.0.0.1", self.tls_port)) == 0
+                last = self.tls_port if self._transport == "tcp" else self.port
+                return probe.connect_ex(("127.0.0.1", last)) == 0
 
         server = spawn(
             [str(MEDIAMTX), str(self._config)], stdout=subprocess.DEVNULL, cwd=self._config.parent
         )
         try:
             wait_for(listens, 10)
-            with broadcast(clip, f"rtsp://127.0.0.1:{self.port}/live", "rtsp"):
+            with broadcast(clip, f"rtsp://127.0.0.1:{self.port}/live", "rtsp", self._transport):
                 yield
         finally:
             stop(server)

@@ -30,11 +30,11 @@ SESSION_SECONDS = 4
 # The states that say that frames are coming through.
 WATCHING = (types.CAMERA_STATE_LIVE, types.CAMERA_STATE_BLIND)
 
-_SET_SETUP = f"""#!lua
-if redis.call('EXISTS', KEYS[1]) == 0 then return end
-redis.call('HSET', KEYS[1], '{Field.SETUP}', ARGV[1])
-redis.call('HINCRBY', KEYS[1], '{Field.REVISION}', 1)
-"""
+# A write to a camera that has just been removed would leave a stray key.
+_IF_IT_EXISTS = "#!lua\nif redis.call('EXISTS', KEYS[1]) == 0 then return end\n"
+_REVISE = f"{_IF_IT_EXISTS} redis.call('HINCRBY', KEYS[1], '{Field.REVISION}', 1)"
+_SET_SETUP = f"{_REVISE} redis.call('HSET', KEYS[1], '{Field.SETUP}', ARGV[1])"
+_SET_PICTURE = f"{_IF_IT_EXISTS} redis.call('HSET', KEYS[1], '{Field.PICTURE}', ARGV[1])"
 _FENCE = f"""#!lua
 if redis.call('HGET', KEYS[1], '{Field.EPOCH}') ~= ARGV[1] then return nil end
 redis.call('HSET', KEYS[1], '{Field.EPOCH}', ARGV[1] + 1, '{Field.SOURCE_EPOCH}', ARGV[2])
@@ -72,9 +72,9 @@ class Ledger:
         self.redis.publish(self.channel("wake"), b"")
 
     def clear_last_run(self) -> None:
-        """Of the keys that each run sets anew. With a clock set back, none would expire."""
+        """Of the keys that expire. With a clock that was set back, they would not."""
         pushers = (pusher_key(key.decode()) for key in self.redis.hvals(CAMERAS))
-        self.redis.delete(STATUS, FLOWING, SITE_RULES, *pushers)
+        self.redis.delete(STATUS, FLOWING, *pushers)
 
     def find(self, camera_id: str) -> CameraRecord | None:
         key = self.redis.hget(CAMERAS, camera_id)
@@ -113,17 +113,37 @@ class Ledger:
         change.delete(camera_hash(record.key)).execute()
         self.on_change(record.key)
 
-    def set_spec(self, key: str, spec: CameraSpec, keep: Sequence[str] | None = None) -> None:
-        """With `keep` it goes on from the spec's first frame, with only those steps' state."""
-        fields: dict[Field, Any] = {Field.SPEC: spec.SerializeToString()}
+    def set_spec(self, record: CameraRecord, spec: CameraSpec) -> None:
+        """For what no worker reads."""
+        self.redis.hset(camera_hash(record.key), Field.SPEC, spec.SerializeToString())
+        self.on_change(record.key)
+
+    def restart(self, record: CameraRecord, spec: CameraSpec, keep: Sequence[str] | None) -> None:
+        """Ends its lease, and gives it this spec, which may have a new ID.
+
+        With `keep` it goes on from the spec's first frame, with only those steps' state.
+        """
+        name = camera_hash(record.key)
+        fields: dict[Field, Any] = {Field.SPEC: spec.SerializeToString(), Field.SOURCE_EPOCH: 0}
         if keep is not None:
-            old = (
-                _checkpoint_in(self.redis.hget(camera_hash(key), Field.CHECKPOINT)) or Checkpoint()
-            )
+            old = _checkpoint_in(self.redis.hget(name, Field.CHECKPOINT)) or Checkpoint()
             kept = Checkpoint(snapshots={n: old.snapshots[n] for n in keep if n in old.snapshots})
             fields |= {Field.NEXT: spec.first_index, Field.CHECKPOINT: kept.SerializeToString()}
-        self.redis.hset(camera_hash(key), mapping=fields)
-        self.on_change(key)
+            fields[Field.READ] = spec.first_index
+        change = self.redis.pipeline().hincrby(name, Field.EPOCH).hset(name, mapping=fields)
+        change.hdel(CAMERAS, record.spec.camera_id).hset(CAMERAS, spec.camera_id, record.key)
+        change.execute()
+        self.on_change(record.key)
+
+    def set_picture(self, key: str, picture: types.Preview) -> None:
+        self.redis.eval(_SET_PICTURE, 1, camera_hash(key), picture.SerializeToString())
+
+    def picture(self, key: str) -> types.Preview | None:
+        stored = self.redis.hget(camera_hash(key), Field.PICTURE)
+        try:
+            return types.Preview.FromString(stored) if stored else None
+        except DecodeError:
+            return None
 
     def setup(self, key: str) -> CurrentSetup:
         read = self.redis.pipeline().hmget(camera_hash(key), Field.REVISION, Field.SETUP)
@@ -153,8 +173,15 @@ class Ledger:
         self.on_change(key)
 
     def set_site_rules(self, rules: Iterable[Rule]) -> None:
-        """For cameras without rules of their own, from their next lease or setup on."""
+        """For cameras without rules of their own, from their next lease or revision on."""
         self.redis.set(SITE_RULES, CameraSetup(rules=rules).SerializeToString())
+
+    def revise_all(self) -> None:
+        """Has the workers read every setup anew."""
+        change = self.redis.pipeline(transaction=False)
+        for key in self.redis.hvals(CAMERAS):
+            change.eval(_REVISE, 1, camera_hash(key.decode()))
+        change.execute()
 
     def stop(self, record: CameraRecord, session: str = "") -> CameraRecord:
         """Ends the camera's lease and its Push call's hold, or gives that to `session`.

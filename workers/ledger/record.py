@@ -1,10 +1,11 @@
 """A camera's hash in the durable Redis."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from irwatch.sources.address import shown
+from irwatch.sources.address import HIDDEN, shown, without_login
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.setup_pb2 import CameraSetup
 from irwatch.v1.streams_pb2 import CameraSpec, Lease
@@ -25,6 +26,7 @@ class Field(StrEnum):
     DONE = "done"  # How many have a result.
     TIME = "time"  # Of the last committed frame.
     CHECKPOINT = "checkpoint"
+    PICTURE = "picture"  # A Preview, to draw zones on while it is not live.
 
 
 # The reasons that the service itself gives for a camera's state.
@@ -32,20 +34,29 @@ REMOVED = "it was removed"  # In its last event.
 NO_WORKERS, QUEUED = "waiting for workers", "waiting for other recordings to finish"
 CRASHING, NO_FRAMES = "its workers keep crashing", "no frames are coming through"
 
-# A checkpoint and a setup can be large, and few readers need them.
-RECORD_FIELDS = tuple(each for each in Field if each not in (Field.CHECKPOINT, Field.SETUP))
+# These can be large, and few readers need them.
+_LARGE = (Field.CHECKPOINT, Field.SETUP, Field.PICTURE)
+RECORD_FIELDS = tuple(each for each in Field if each not in _LARGE)
 
 
 def new_fields(spec: CameraSpec, setup: CameraSetup) -> dict[Field, int | bytes]:
     return {
         **dict.fromkeys(Field, 0),
-        **dict.fromkeys([Field.REASON, Field.CHECKPOINT], b""),
+        **dict.fromkeys([Field.REASON, Field.CHECKPOINT, Field.PICTURE], b""),
         **dict.fromkeys([Field.ORIGIN, Field.NEXT, Field.READ], spec.first_index),
         **dict.fromkeys([Field.EPOCH, Field.REVISION], 1),
         Field.SPEC: spec.SerializeToString(),
         Field.SETUP: setup.SerializeToString(),
         Field.STATE: types.CAMERA_STATE_STARTING,
     }
+
+
+def hidden_options(spec: CameraSpec) -> types.SourceOptions:
+    """They tell only whether it has a login, in its address or beside that."""
+    options, (_, username, password) = copy.copy(spec.options), without_login(spec.source)
+    options.username = HIDDEN * bool(options.username or username)
+    options.password = HIDDEN * bool(options.password or password)
+    return options
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,7 @@ class CameraRecord:
         return Lease(key=self.key, epoch=self.epoch, spec=self.spec)
 
     def as_camera(self, setup: CameraSetup | None) -> types.Camera:
+        options = hidden_options(self.spec)
         return types.Camera(
             camera_id=self.spec.camera_id,
             source=shown(self.spec.source),
@@ -102,5 +114,8 @@ class CameraRecord:
             frames_done=self.done,
             frames_dropped=max(0, self.next_index - self.origin - self.done),
             setup=setup,
+            options=options if options.ByteSize() else None,
+            calibration=self.spec.calibration or None,
+            in_site_file=self.spec.declared or None,
             omitted_setup=f"{self.key[:8]}-{self.revision}" if setup is None else None,
         )

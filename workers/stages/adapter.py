@@ -78,8 +78,8 @@ class StepAdapter(Stage[CameraSteps]):
         return CameraSteps(settings, caches, saved, snapshots, notice=notice)
 
     def close(self, lease: Lease, state: CameraSteps) -> None:
-        if self.latencies:
-            self.latencies.forget(lease.spec.camera_id)
+        if not self._next:
+            self._committer.forget(lease)
 
     def handle(self, batch: Batch) -> list[Command]:
         commands = self._run(self._chain, batch)

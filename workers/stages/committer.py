@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import redis
 
 from irwatch.v1 import types_pb2 as types
-from irwatch.v1.streams_pb2 import Thumbnails
+from irwatch.v1.streams_pb2 import Lease, Thumbnails
 from workers.ledger.commit import Committed, Outcome
 from workers.ledger.ledger import CurrentSetup, Ledger
 from workers.stages.loop import Work
@@ -38,7 +38,13 @@ class Committer:
             if reply == Committed.YES and outcome.result is not None:
                 self.latencies.committed(work.lease.spec.camera_id, work.message.frame.stamps_ns)
                 self._previews.publish(work)
+            elif reply == Committed.YES and outcome.ended:
+                self._previews.keep_last(work.lease)
         return replies
+
+    def forget(self, lease: Lease) -> None:
+        self.latencies.forget(lease.spec.camera_id)
+        self._previews.forget(lease)
 
     def setup(self, key: str) -> CurrentSetup:
         return _retrying(self._ledger.setup, key)

@@ -2,7 +2,6 @@
 
 import functools
 import multiprocessing
-import os
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -28,6 +27,7 @@ from irwatch.training.tracks.compose import Composition, Recording, Truth
 from irwatch.training.tracks.footage import Site, read_footage, read_sites
 from irwatch.types import SECOND
 from irwatch.util.files import replacing
+from irwatch.util.machine import usable_cores
 from irwatch.util.progress import with_progress
 from irwatch.v1.state_pb2 import Position
 
@@ -79,7 +79,7 @@ class Harvest(NamedTuple):
         missing = [job for job in jobs if not job[0].exists()]
         folder.mkdir(parents=True, exist_ok=True)
         context = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(len(os.sched_getaffinity(0)), context) as pool:
+        with ProcessPoolExecutor(usable_cores(), context) as pool:
             list(with_progress(pool.map(self.write, missing), folder.name, len(missing)))
         return [path for path, _, _ in jobs]
 

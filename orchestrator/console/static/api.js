@@ -1,5 +1,7 @@
 // Talks to the service. A failure has the HTTP status, or 0 if there was no answer.
 
+import { forPeople } from "./wording.js";
+
 const CALL_MS = 35_000;
 // The server sends something every 2 s.
 const SILENCE_MS = 7000;
@@ -15,15 +17,17 @@ export async function request(path, options = {}, patience = CALL_MS) {
   } catch {
     throw failure("the service does not answer", 0);
   }
-  if (!response.ok) throw failure(body.error, response.status);
+  if (!response.ok) throw failure(forPeople(body.error), response.status);
   return body;
 }
 
-export function call(method, message = {}, patience = CALL_MS) {
+export function post(path, message, patience = CALL_MS) {
   const headers = { "Content-Type": "application/json" };
-  const body = JSON.stringify(message);
-  return request(`api/${method}`, { method: "POST", headers, body }, patience);
+  return request(path, { method: "POST", headers, body: JSON.stringify(message) }, patience);
 }
+
+export const call = (method, message = {}, patience = CALL_MS) =>
+  post(`api/${method}`, message, patience);
 
 /**
  * Follows a stream, across breaks, until the returned function is called. A message is

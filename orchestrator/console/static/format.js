@@ -13,6 +13,7 @@ export const capital = (text) =>
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const count = (number) => number.toLocaleString();
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const jpegUrl = (base64) => `data:image/jpeg;base64,${base64}`;
 export const shortId = (id) => id.slice(0, 6);
 export const clock = (time) => clockFormat.format(new Date(time));
 export const dateTime = (time) => dateFormat.format(new Date(time));

@@ -3,6 +3,7 @@
 import { cameraPage } from "./camera/page.js";
 import { fill, h } from "./dom.js";
 import { historyPage } from "./history/page.js";
+import { leave } from "./questions.js";
 import { signIn, signOut } from "./session.js";
 import { announceAlerts } from "./sound.js";
 import { connect, disconnect, state } from "./state.js";
@@ -50,11 +51,11 @@ Object.assign(document.getElementById("sign-out"), {
   title: session.name && `Signed in as ${session.name}`,
   onclick: () =>
     signOut(() => {
-      removeEventListener("hashchange", route);
+      onhashchange = null;
       visit.abort();
       disconnect();
     }),
 });
 document.getElementById("top").hidden = false;
-addEventListener("hashchange", route);
+onhashchange = (event) => leave(event, route);
 route();

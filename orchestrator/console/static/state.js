@@ -1,6 +1,7 @@
 // What the console knows about the service now, and who wants to hear of changes.
 
 import { call, follow } from "./api.js";
+import { forPeople } from "./wording.js";
 
 const POLL_MS = 1000;
 const HIDDEN_POLL_MS = 5000;
@@ -53,6 +54,8 @@ export async function refresh() {
   answered = turn;
   state.outage = answer instanceof Error ? answer : null;
   if (!state.outage) {
+    for (const camera of answer.cameras) camera.reason = forPeople(camera.reason);
+    answer.problems = answer.problems.map(forPeople);
     state.status = answer;
     state.cameras = new Map(answer.cameras.map((camera) => [camera.camera_id, camera]));
   }

@@ -1,7 +1,8 @@
 // One camera's picture. Whenever it is not live, a veil says so and its targets are not drawn.
 
+import { call } from "./api.js";
 import { h, patch } from "./dom.js";
-import { capital, clock } from "./format.js";
+import { capital, dateTime, jpegUrl } from "./format.js";
 import { centre, paintTargets, paintZones, prepare } from "./paint.js";
 import { activeAlerts, state } from "./state.js";
 
@@ -30,6 +31,7 @@ export class Viewer {
   #size = [0, 0];
   #shownAt = -Infinity;
   #interruption = "";
+  #hasAskedForLast = false;
   #onUpdate;
   #timer;
 
@@ -69,7 +71,7 @@ export class Viewer {
     const [condition, reason] = this.#judge();
     const wasLive = this.condition === "live";
     this.element.dataset.state = this.condition = condition;
-    const last = this.preview && `Last picture at ${clock(this.preview.result.capture_time)}`;
+    const last = this.preview && `Last picture at ${dateTime(this.preview.result.capture_time)}`;
     const words = () => [
       h("strong", TITLES[condition]),
       reason && h("span", capital(reason)),
@@ -78,6 +80,21 @@ export class Viewer {
     patch(this.#veil, condition !== "live" && words());
     if (isNewPicture || !wasLive || condition !== "live") this.paint();
     this.#onUpdate(this);
+    if (!this.preview && ["down", "finished"].includes(condition)) this.#showLast();
+  }
+
+  /** So that zones can be drawn on a camera that is not live. */
+  async #showLast() {
+    if (this.#hasAskedForLast) return;
+    this.#hasAskedForLast = true;
+    const asked = { camera_id: this.id, with_picture: true };
+    const { picture } = await call("GetCamera", asked).catch(() => ({}));
+    if (!picture) return;
+    const image = new Image();
+    image.src = jpegUrl(picture.corrected);
+    const corrected = await image.decode().then(() => createImageBitmap(image));
+    const result = { ...picture.result, detections: [] };
+    if (!this.preview) this.show({ result, corrected }, -Infinity);
   }
 
   paint() {

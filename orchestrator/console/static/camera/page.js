@@ -6,7 +6,9 @@ import { Previews } from "../previews.js";
 import { state, track } from "../state.js";
 import { Viewer } from "../viewer.js";
 import * as ui from "../widgets.js";
+import { Drafts } from "./drafts.js";
 import { posePanel } from "./pose.js";
+import { reviewPanel } from "./review.js";
 import { zonesPanel } from "./zones.js";
 
 const TARGET_COLUMNS = {
@@ -52,10 +54,11 @@ export function cameraPage(signal, parameters) {
     patch(size, `${preview.result.width} × ${preview.result.height}`);
     copy(preview.raw, raw);
     copy(preview.bias, bias);
-    const [low, high] = [preview.bias_low, preview.bias_high].map((each) => each.toFixed(1));
+    const [low, high] = [preview.bias_low, preview.bias_high].map((each) => each?.toFixed(1));
     patch(scale, preview.bias ? [low, h("i"), `${high} counts`] : "None is estimated");
   });
-  const zones = zonesPanel(viewer, signal);
+  const drafts = new Drafts(signal);
+  const zones = zonesPanel(viewer, drafts, signal);
   const pictures = h(
     ".pictures",
     h("figure.corrected", h("figcaption", "Corrected", zones.tools), viewer.element),
@@ -80,8 +83,12 @@ export function cameraPage(signal, parameters) {
     pictures,
     h(
       ".columns",
-      h(".stack", zones.element),
-      h(".stack", posePanel(id, signal), h("section.panel.flush", h("h2", "Targets"), targets)),
+      h(".stack", reviewPanel(id, signal), zones.element),
+      h(
+        ".stack",
+        posePanel(id, drafts, signal),
+        h("section.panel.flush", h("h2", "Targets"), targets),
+      ),
     ),
   );
 }

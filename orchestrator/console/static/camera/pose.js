@@ -2,24 +2,26 @@
 
 import { call } from "../api.js";
 import { h, patch } from "../dom.js";
+import { numberInput, readNumbers } from "../numbers.js";
+import { ask } from "../questions.js";
 import { refresh, state, track } from "../state.js";
 import * as ui from "../widgets.js";
 
 const FIELDS = {
   heading: ["Heading (° from north)", { required: true }],
-  tilt: ["Tilt (° up)", { min: -90, max: 90, placeholder: 0 }],
+  tilt: ["Tilt (° up)", { placeholder: 0 }],
   roll: ["Roll (° clockwise)", { placeholder: 0 }],
-  horizontal_fov: ["Horizontal view (°)", { required: true, min: 0, max: 180 }],
-  vertical_fov: ["Vertical view (°)", { min: 0, max: 180, placeholder: "Automatic" }],
-  pointing_error: ["Pointing error (°)", { min: 0 }],
-  latitude: ["Latitude (°)", { min: -90, max: 90 }],
-  longitude: ["Longitude (°)", { min: -180, max: 180 }],
-  altitude: ["Altitude (m)", {}],
+  horizontal_fov: ["Horizontal view (°)", { required: true }],
+  vertical_fov: ["Vertical view (°)", { placeholder: "Automatic" }],
+  pointing_error: ["Pointing error (°)"],
+  latitude: ["Latitude (°)"],
+  longitude: ["Longitude (°)"],
+  altitude: ["Altitude (m)"],
 };
 
-export function posePanel(id, signal) {
+export function posePanel(id, drafts, signal) {
   const pose = () => state.cameras.get(id)?.setup?.pose;
-  return ui.panel("Pose", state.admin ? editor(id, pose, signal) : summary(pose, signal));
+  return ui.panel("Pose", state.admin ? editor(id, pose, drafts, signal) : summary(pose, signal));
 }
 
 function summary(pose, signal) {
@@ -32,33 +34,66 @@ function summary(pose, signal) {
   return element;
 }
 
-function editor(camera_id, pose, signal) {
-  let isEdited = false;
-  async function save({ forget, ...values }) {
-    const given = Object.entries(values).filter(([, value]) => value !== "");
-    const numbers = Object.fromEntries(given.map(([name, value]) => [name, Number(value)]));
-    await call("SetPose", { camera_id, pose: forget ? null : numbers });
-    isEdited = false;
+function editor(camera_id, pose, drafts, signal) {
+  let edits = 0; // Since the fields were filled...
+  let loaded; // ...from this pose.
+
+  /** `sent` is the count of edits that it holds. */
+  async function send(newPose, sent) {
+    // A moving mount's pose has always changed meanwhile.
+    const before = loaded?.time ? undefined : { pose: loaded };
+    try {
+      loaded = (await call("SetPose", { camera_id, pose: newPose, before })).camera.setup.pose;
+    } catch (error) {
+      if (error.status === 409) error.message += ". Press Discard to see their version";
+      throw error;
+    }
     await refresh();
-    return forget ? "Removed" : "Saved";
+    if (edits === sent) load();
   }
-  const fields = Object.entries(FIELDS).map(([name, [title, limits]]) =>
-    ui.field(title, h("input", { name, type: "number", step: "any", ...limits })),
-  );
-  const forget = h("button", { name: "forget", value: "yes", formnovalidate: true }, "Remove pose");
-  const form = ui.form(
-    save,
-    [h("p.hint", "With a pose, each target has a bearing."), h(".fields", fields)],
-    [h("button.primary", "Save pose"), forget],
-  );
-  form.addEventListener("input", () => (isEdited = true));
-  track(() => {
-    forget.hidden = !pose();
-    if (isEdited) return;
+
+  async function save() {
+    const [names, sent] = [Object.keys(FIELDS), edits];
+    const typed = names.map((name) => [form.elements[name].value, name, `“${FIELDS[name][0]}”`]);
+    const missing = typed.find(([text, name]) => FIELDS[name][1]?.required && !text.trim());
+    if (missing) throw new Error(`The pose needs its ${missing[2]}`);
+    const numbers = await readNumbers(typed);
+    await send(Object.fromEntries(names.map((name, index) => [name, numbers[index]])), sent);
+    return true;
+  }
+
+  async function submit({ forget }) {
+    if (!forget) return drafts.save();
+    const text = h("p", "Targets get no bearing without it, and rules ignore their angles.");
+    if (!(await ask("Remove the pose?", text, "Remove"))) return "";
+    await send(null, edits);
+    return "Removed";
+  }
+
+  function load() {
+    [edits, loaded] = [0, pose()];
+    [forget.hidden, discard.hidden] = [!loaded, true];
     for (const input of form.querySelectorAll("input")) {
-      const value = String(pose()?.[input.name] ?? "");
+      const value = String(loaded?.[input.name] ?? "");
       if (input.value !== value) input.value = value;
     }
-  }, signal);
+  }
+
+  const fields = Object.entries(FIELDS).map(([name, [title, attributes]]) =>
+    ui.field(title, numberInput({ name, ...attributes })),
+  );
+  const forget = h("button", { name: "forget", value: "yes", formnovalidate: true }, "Remove pose");
+  const discard = ui.button("Discard", load, { "aria-label": "Discard the pose's changes" });
+  const form = ui.form(
+    submit,
+    [h("p.hint", "With a pose, each target has a bearing."), h(".fields", fields)],
+    [h("button.primary", "Save pose"), discard, forget],
+  );
+  form.addEventListener("input", () => {
+    [edits, discard.hidden] = [edits + 1, false];
+    drafts.touch();
+  });
+  track(() => edits || load(), signal);
+  drafts.add({ isEdited: () => edits > 0, save });
   return form;
 }

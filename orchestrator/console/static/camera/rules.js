@@ -1,12 +1,11 @@
 // A camera's alert rules. In a draft, a rule holds its zones themselves, so renaming one is safe.
 
 import { h } from "../dom.js";
-import { LABELS, capital, percent } from "../format.js";
+import { LABELS, capital } from "../format.js";
+import { numberInput, readNumbers } from "../numbers.js";
 import * as ui from "../widgets.js";
 
-export const NO_RULES =
-  "None of its own, so the service's rules apply. By default, a drone raises an alert in any " +
-  "alert zone, or anywhere if there is none.";
+export const NO_RULES = "None of its own, so the service's apply. A first rule replaces them all.";
 
 // What a rule may bound from below and from above: its name in the API, in words, and its unit.
 const RANGES = [
@@ -19,28 +18,39 @@ const bounds = RANGES.flatMap(([name, words, unit]) =>
   Object.entries(BOUNDS).map(([end, word]) => [`${end}_${name}`, `${word} ${words}`, unit]),
 );
 
-export const newRule = (name) => ({
-  name,
-  labels: ["drone"],
-  zones: [],
-  min_confidence: 0,
-  min_score: 0,
-  seconds: 0,
-});
+// Each number's key, title and unit. In a draft it is a number until it is typed, and then text.
+const FLOORS = [
+  ["min_confidence", "Least confidence", "%"],
+  ["min_score", "Least score", "%"],
+  ["seconds", "For at least", "s"],
+];
+const factor = (unit) => (unit === "%" ? 100 : 1);
 
-export function describeRule(rule) {
-  const { labels, zones, min_confidence, min_score, seconds } = rule;
-  const parts = [
-    capital(labels.join(" or ") || "any target"),
-    zones.length ? `in ${zones.join(" or ")}` : "anywhere",
-    min_confidence && `with a confidence of ${percent(min_confidence)}`,
-    min_score && `with a score of ${percent(min_score)}`,
-    ...bounds.map(
-      ([key, title, unit]) => key in rule && `${title.toLowerCase()} ${rule[key]} ${unit}`,
-    ),
-    seconds && `for ${seconds} s`,
-  ];
-  return parts.filter(Boolean).join(", ");
+export const newRule = (name) => ({ name, labels: ["drone"], zones: [] });
+
+/** A draft's rules as the API takes them. */
+export async function readRules(draft) {
+  const rules = draft.map((rule) => ({ ...rule, zones: rule.zones.map((zone) => zone.name) }));
+  const typed = rules.flatMap((rule) =>
+    [...FLOORS, ...bounds]
+      .filter(([key]) => typeof rule[key] === "string")
+      .map((field) => [rule, ...field]),
+  );
+  const numbers = await readNumbers(
+    typed.map(([rule, key, title, unit]) => [
+      rule[key],
+      unit === "%" ? "percent" : key,
+      `In the rule “${rule.name}”, “${title}”`,
+    ]),
+  );
+  typed.forEach(([rule, key, title, unit], index) => {
+    const number = numbers[index];
+    if (unit === "%" && (number < 0 || number > 100)) {
+      throw new Error(`In the rule “${rule.name}”, “${title}” lies between 0 and 100`);
+    }
+    rule[key] = number === undefined ? undefined : number / factor(unit);
+  });
+  return rules;
 }
 
 /** Changes `rule` in place. */
@@ -54,21 +64,11 @@ export function ruleEditor(rule, zones, remove) {
     };
     return ui.checkbox(text, { checked: rule[key].includes(value), oninput });
   };
-  const number = (title, key, factor, max) => {
-    const oninput = ({ target }) => (rule[key] = Number(target.value) / factor);
-    const value = Number((rule[key] * factor).toFixed(6));
-    return ui.field(
-      title,
-      h("input", { type: "number", min: 0, max, step: "any", value, oninput }),
-    );
-  };
-  const bound = ([key, title, unit]) => {
-    const oninput = ({ target }) => {
-      if (target.value === "") delete rule[key];
-      else rule[key] = Number(target.value);
-    };
-    const input = h("input", { type: "number", step: "any", value: rule[key] ?? "", oninput });
-    return ui.field(`${title} (${unit})`, input);
+  const number = ([key, title, unit]) => {
+    const oninput = ({ target }) => (rule[key] = target.value);
+    const stored = typeof rule[key] === "number" && Number((rule[key] * factor(unit)).toFixed(6));
+    const value = stored === false ? rule[key] : stored;
+    return ui.field(`${title} (${unit})`, numberInput({ value, oninput }));
   };
   const alertZones = zones.filter((zone) => !zone.ignore);
   return h(
@@ -85,17 +85,12 @@ export function ruleEditor(rule, zones, remove) {
         h("legend", "Zones (anywhere, if none is ticked)"),
         alertZones.map((zone) => choice("zones", zone, zone.name)),
       ),
-    h(
-      ".fields",
-      number("Least confidence (%)", "min_confidence", 100, 100),
-      number("Least score (%)", "min_score", 100, 100),
-      number("For at least (s)", "seconds", 1),
-    ),
+    h(".fields", FLOORS.map(number)),
     h(
       "details",
       { open: bounds.some(([key]) => key in rule) },
       h("summary", "Size, speed and elevation (angles need a pose)"),
-      h(".fields", bounds.map(bound)),
+      h(".fields", bounds.map(number)),
     ),
   );
 }

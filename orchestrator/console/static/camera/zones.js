@@ -2,10 +2,12 @@
 
 import { call } from "../api.js";
 import { fill, h, patch } from "../dom.js";
+import { ask } from "../questions.js";
 import { refresh, state, track } from "../state.js";
 import * as ui from "../widgets.js";
 import { Drawing } from "./drawing.js";
-import { NO_RULES, describeRule, nameInput, newRule, removeButton, ruleEditor } from "./rules.js";
+import { confirmChange } from "./review.js";
+import { NO_RULES, nameInput, newRule, readRules, removeButton, ruleEditor } from "./rules.js";
 
 const NO_ZONES = "None. An alert zone says where targets matter; a mask hides all that is in it.";
 
@@ -14,33 +16,24 @@ const kind = (zone) =>
 const orHint = (rows, hint) => (rows.length ? rows : h("p.hint", hint));
 
 /** Gives the panel, and the tools that belong above the picture. */
-export function zonesPanel(viewer, signal) {
+export function zonesPanel(viewer, drafts, signal) {
   const stored = () => {
     const { zones = [], rules = [] } = state.cameras.get(viewer.id)?.setup ?? {};
     return { zones, rules };
   };
-  if (state.admin) return editor(viewer, stored, signal);
+  if (state.admin) return editor(viewer, stored, drafts, signal);
   const element = h("section.panel");
   track(() => {
     const zones = stored().zones.map((zone) => h(".row", kind(zone), h("span.name", zone.name)));
-    const rules = stored().rules.map((rule) =>
-      h("p", h("strong", rule.name), ": ", describeRule(rule)),
-    );
-    patch(
-      element,
-      h("h2", "Zones"),
-      orHint(zones, NO_ZONES),
-      h("h2", "Rules"),
-      orHint(rules, NO_RULES),
-    );
+    patch(element, h("h2", "Zones"), orHint(zones, NO_ZONES));
   }, signal);
   return { element };
 }
 
-function editor(viewer, stored, signal) {
+function editor(viewer, stored, drafts, signal) {
   const [tools, zoneList, ruleList] = [h("span.tools"), h(".stack"), h(".stack")];
   let zones, rules, loaded;
-  let isEdited = false;
+  let edits = 0; // Since the draft was loaded.
 
   const drawing = new Drawing(
     viewer,
@@ -50,7 +43,7 @@ function editor(viewer, stored, signal) {
   const addRule = () => change(() => rules.push(newRule(freeName("rule", rules))));
   const discard = ui.button("Discard", load);
   const form = ui.form(
-    save,
+    () => drafts.save(),
     [h("h2", "Zones"), zoneList, h("h2", "Rules", ui.button("Add rule", addRule)), ruleList],
     [h("button.primary", "Save zones and rules"), discard],
   );
@@ -60,21 +53,35 @@ function editor(viewer, stored, signal) {
     loaded = JSON.stringify(stored());
     ({ zones, rules } = JSON.parse(loaded));
     for (const rule of rules) rule.zones = zones.filter((zone) => rule.zones.includes(zone.name));
-    isEdited = false;
+    edits = 0;
     render();
   }
 
   async function save() {
-    const named = rules.map((rule) => ({ ...rule, zones: rule.zones.map((zone) => zone.name) }));
-    await call("SetZones", { camera_id: viewer.id, zones, rules: named });
+    if (drawing.zone?.points.length === 0) drawing.cancel();
+    if (drawing.zone?.points.length < 3) {
+      throw new Error("the zone that is being drawn needs three corners; finish or cancel it");
+    }
+    if (drawing.zone) drawing.finish();
+    const [sent, drawn] = [edits, structuredClone(zones)];
+    const change = { camera_id: viewer.id, zones: drawn, before: JSON.parse(loaded) };
+    try {
+      change.rules = await readRules(rules);
+      if (!(await confirmChange(change))) return false;
+      const { setup } = (await call("SetZones", change)).camera;
+      loaded = JSON.stringify({ zones: setup.zones, rules: setup.rules });
+    } catch (error) {
+      if (error.status === 409) error.message += ". Press Discard to see their version";
+      throw error;
+    }
     await refresh();
-    load();
-    return "Saved";
+    if (edits === sent && !drawing.zone) load();
+    return true;
   }
 
   function touch() {
-    isEdited = true;
-    form.querySelector(".outcome").textContent = "";
+    edits++;
+    drafts.touch();
     showTools();
   }
 
@@ -84,14 +91,23 @@ function editor(viewer, stored, signal) {
     render();
   }
 
-  function removeZone(zone) {
-    zones = zones.filter((each) => each !== zone);
-    for (const rule of rules) rule.zones = rule.zones.filter((each) => each !== zone);
+  /** A rule that is left without a zone would hold in the whole picture. */
+  async function removeZone(zone) {
+    const bound = rules.filter((rule) => rule.zones.length === 1 && rule.zones[0] === zone);
+    const names = bound.map((rule) => `“${rule.name}”`).join(" and ");
+    const rest = bound.length === rules.length ? " The service's rules then apply." : "";
+    const text = h("p", `It is the only zone of the rule ${names}, which goes with it.${rest}`);
+    if (bound.length && !(await ask("Delete this zone?", text, "Delete both"))) return;
+    change(() => {
+      zones = zones.filter((each) => each !== zone);
+      rules = rules.filter((rule) => !bound.includes(rule));
+      for (const rule of rules) rule.zones = rule.zones.filter((each) => each !== zone);
+    });
   }
 
   function render() {
     const row = (zone) => {
-      const remove = () => change(() => removeZone(zone));
+      const remove = () => removeZone(zone);
       return h(
         ".row",
         kind(zone),
@@ -117,7 +133,7 @@ function editor(viewer, stored, signal) {
   }
 
   function showTools() {
-    discard.hidden = !isEdited;
+    discard.hidden = !edits;
     const tool = (text, action, more) => ui.button(text, action, { name: text, ...more });
     const draw = (noun, ignore) => () =>
       drawing.start({ name: freeName(noun, zones), ignore, points: [] });
@@ -133,7 +149,7 @@ function editor(viewer, stored, signal) {
         tools,
         tool("Draw zone", draw("zone", false)),
         tool("Draw mask", draw("mask", true)),
-        isEdited && tool("Save", () => submit(), { class: "primary" }),
+        edits > 0 && tool("Save", () => submit(), { class: "primary" }),
       );
     }
   }
@@ -145,9 +161,9 @@ function editor(viewer, stored, signal) {
   }
 
   track(() => {
-    if (!isEdited && !drawing.zone && JSON.stringify(stored()) !== loaded) load();
+    if (!edits && !drawing.zone && JSON.stringify(stored()) !== loaded) load();
   }, signal);
-  addEventListener("beforeunload", (event) => isEdited && event.preventDefault(), { signal });
+  drafts.add({ isEdited: () => edits > 0 || drawing.zone?.points.length > 0, save });
   return { element: h("section.panel", form), tools };
 }
 

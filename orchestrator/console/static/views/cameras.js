@@ -1,20 +1,14 @@
-// The list of cameras, and adding and removing them.
+// The list of cameras, and what can be done with each.
 
 import { call } from "../api.js";
+import { showCameraForm } from "../camera/form.js";
 import { h, patch } from "../dom.js";
 import { capital, count, duration, rate } from "../format.js";
 import { refresh, state, track } from "../state.js";
 import * as ui from "../widgets.js";
 
-const PROFILES = [
-  ["", "Automatic"],
-  ["boson", "FLIR Boson"],
-  ["lepton", "FLIR Lepton"],
-  ["infiray", "InfiRay"],
-  ["plain", "Plain"],
-];
-
-const addButton = () => state.admin && ui.button("Add camera", askToAdd, { class: "primary" });
+const addButton = () =>
+  state.admin && ui.button("Add camera", () => showCameraForm(), { class: "primary" });
 
 export function noCameras() {
   if (!state.status) return ui.empty("Waiting for the service", "Its cameras will show here.");
@@ -40,50 +34,44 @@ export function camerasPage(signal) {
     Dropped: (camera) => count(camera.frames_dropped),
   };
   if (state.admin) {
+    const action = (verb, id, act) => {
+      const onclick = () => (state.cameras.get(id).in_site_file ? sayWhoOwns(id) : act());
+      return ui.button(verb, onclick, { "aria-label": `${verb} ${id}` });
+    };
     columns[""] = ({ camera_id: id }) =>
-      ui.button("Remove", () => askToRemove(id), { "aria-label": `Remove ${id}` });
+      h(
+        ".row",
+        action("Edit", id, () => showCameraForm(state.cameras.get(id))),
+        action("Remove", id, () => askToRemove(id)),
+      );
   }
   track(() => {
     const cameras = [...state.cameras.values()];
-    patch(tools, cameras.length > 0 && addButton());
+    const save = state.admin && ui.button("Export site file", exportSite);
+    patch(tools, cameras.length > 0 && [save, " ", addButton()]);
     patch(list, cameras.length ? ui.table(columns, cameras) : noCameras());
   }, signal);
   return h(".page", ui.heading("Cameras", tools), list);
 }
 
-function askToAdd() {
-  const input = (name, more) =>
-    h("input", { name, autocomplete: "off", spellcheck: "false", ...more });
-  const fields = [
-    ui.field("Name", input("camera_id", { required: true, maxlength: 128 })),
-    ui.field(
-      "Source",
-      input("source", { required: true, placeholder: "rtsp://…" }),
-      "A camera's URL, a V4L2 device, a recording under the media folder, or sim:1 to simulate one.",
-    ),
-    ui.checkbox("Play a recording at its own rate", { name: "realtime", checked: true }),
-    ui.checkbox("Start it again at its end", { name: "loop" }),
-    h(
-      "details",
-      h("summary", "Login and sensor"),
-      h(
-        ".fields",
-        ui.field("Username", input("username")),
-        ui.field("Password", input("password", { type: "password", autocomplete: "new-password" })),
-        ui.field("Certificate authority", input("ca_file", { placeholder: "ca.pem" })),
-        ui.field("Sensor", h("select", { name: "profile" }, ui.options(PROFILES))),
-        ui.field("Raw layout", input("raw", { placeholder: "640x512:gray16le" })),
-        ui.field("Calibration file", input("calibration")),
-      ),
-    ),
-  ];
-  async function add({ camera_id, source, realtime, loop, calibration, ...options }) {
-    const playing = { realtime: Boolean(realtime), loop: Boolean(loop) };
-    await call("AddCamera", { camera_id, source: source.trim(), calibration, options, ...playing });
-    await refresh();
-    dialog.close();
+async function exportSite() {
+  try {
+    const { yaml } = await call("ExportSite");
+    const href = `data:text/yaml;charset=utf-8,${encodeURIComponent(yaml)}`;
+    h("a", { href, download: "site.yaml" }).click();
+  } catch (error) {
+    ui.dialog("Not exported", h("p", capital(error.message)));
   }
-  const dialog = ui.dialog("Add a camera", ui.form(add, fields, h("button.primary", "Add")));
+}
+
+function sayWhoOwns(id) {
+  const text = h(
+    "p",
+    h("strong", id),
+    " is declared in the service's site file. Change or remove it there, and reload the service. " +
+      "Its pose, zones and rules can be edited here.",
+  );
+  ui.dialog("The site file owns this camera", text);
 }
 
 function askToRemove(camera_id) {

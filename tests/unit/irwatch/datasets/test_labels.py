@@ -46,6 +46,9 @@ def test_yolo_boxes_polygons_and_class_names(tmp_path, yolo):
     with pytest.raises(BadInputError, match="name its classes"):
         read_yolo(images)
     (tmp_path / "data.yaml").write_text("names: [Bird, UAV, car]")
+    with pytest.raises(BadInputError, match=r"what is car\?.*irwatch-classes.yaml"):
+        read_yolo(images)
+    (tmp_path / "irwatch-classes.yaml").write_text("Car: background")
     first, second = read_yolo(images)
     assert [label.kind for label in first.labels] == [0, 1]
     assert np.allclose([label.box for label in first.labels], [(90, 40, 20, 20), (20, 10, 20, 20)])
@@ -59,6 +62,19 @@ def test_a_bad_yolo_row_names_its_file_and_line(yolo, row):
     yolo[1].write_text(f"0 0.5 0.5 0.1 0.1\n\n{row}")
     with pytest.raises(BadInputError, match=r"a\.txt:3:"):
         read_yolo(yolo[0])
+
+
+def test_cvats_class_names_and_labels_in_capitals(tmp_path, yolo):
+    (tmp_path / "img1").mkdir(), (tmp_path / "gt").mkdir()
+    (tmp_path / "gt/gt.txt").write_text("1,1,1,2,3,4,1,1,1\n1,2,1,2,3,4,1,2,1\n1,3,1,2,3,4,1,3,1")
+    (tmp_path / "gt/labels.txt").write_text("bird\r\nQuadcopter\r\nfpv\r\nunused\r\n")
+    (tmp_path / "irwatch-classes.yaml").write_text("fpv: drone")
+    assert [each.kind for each in read_mot(tmp_path / "img1")[0]] == [1, 0, 0]
+    yolo[1].with_suffix(".TXT").write_text("0 0.5 0.5 0.1 0.1")
+    assert len(read_yolo(yolo[0])[0].labels) == 1
+    assert "yolo" in [each.kind for each in discover_sets(tmp_path)]
+    (tmp_path / "CLIP.TXT").write_text("1,1,1,2,3,4")
+    assert len(read_mot(tmp_path / "CLIP.MP4")) == 1
 
 
 def test_a_bad_coco_label_names_its_place(tmp_path):

@@ -20,7 +20,7 @@ from irwatch.evaluation.matching import centres_inside
 from irwatch.models.exported import CHECKSUM_KEY
 from irwatch.models.layout import BORDER, pair_up
 from irwatch.models.store import checksum, export_of, find_weights
-from irwatch.models.weights import load_model
+from irwatch.models.weights import _gpu_fault, load_model, torch_device
 from irwatch.nuc.field import ORDERS
 from irwatch.pipeline import Pipeline
 from irwatch.simulation.scene import Scene, SceneSettings
@@ -135,3 +135,15 @@ def test_a_stale_export_or_a_damaged_model_is_refused(tmp_path):
         open_detector(str(model))
     with pytest.raises(BadInputError, match="not a readable model"):
         open_detector(str(model), Device.TORCH)
+
+
+def test_auto_passes_over_a_gpu_that_is_listed_but_cannot_be_used(monkeypatch):
+    def no_code(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_code)
+    monkeypatch.setattr("irwatch.models.weights._gpu_fault", _gpu_fault.__wrapped__)
+    assert torch_device(Device.AUTO) == "cpu"
+    with pytest.raises(IrwatchError, match="cannot use it: CUDA error"):
+        torch_device(Device.CUDA)

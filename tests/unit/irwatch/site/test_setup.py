@@ -2,7 +2,7 @@
 
 import pytest
 
-from irwatch.client import CameraSetup, Pose
+from irwatch.client import CameraSetup, Pose, Rule
 from irwatch.errors import BadInputError
 from irwatch.site.setup import check_setup, read_setup
 from irwatch.sources.source import open_source
@@ -36,7 +36,7 @@ TRIANGLE = "points: [[0, 0], [1, 0], [1, 1]]"
     ("text", "words"),
     [
         ("# nothing", "no pose, zones or rules"),
-        ("pose: {heading: 10}", "pose.horizontal_fov: Field required"),
+        ("pose: {heading: 10}", "pose.horizontal_fov: is missing"),
         ("pose: {horizontal_fov: 180}", "less than 180"),
         ("pose: {horizontal_fov: 20, tilt: .nan}", "pose.tilt"),
         ("zones: [{name: a, points: [[0, 0], [640, 0], [640, 512]]}]", "not in pixels"),
@@ -44,6 +44,8 @@ TRIANGLE = "points: [[0, 0], [1, 0], [1, 1]]"
         (f"zones: [{{name: a, {TRIANGLE}}}, {{name: a, {TRIANGLE}}}]", "twice"),
         ("rules: [{name: r, zones: runway}]", "'runway', which is no alert zone"),
         ("rules: [{name: r, labels: [drones]}]", "rules.0.labels.0"),
+        ("pose: {horizontal_fov: 12,5}", "with a point and not a comma"),
+        (f"zones: [{{name: ' ', {TRIANGLE}}}]", r"zone 1, name \(zones.0.name\): is empty"),
         ("rules: [{name: r, min_confidence: 80}]", "min_confidence"),
     ],
 )
@@ -55,5 +57,17 @@ def test_a_mistake_is_named(tmp_path, text, words):
 
 @pytest.mark.parametrize("value", [float("nan"), float("inf"), 1e9])
 def test_the_api_is_checked_as_files_are(value):
-    with pytest.raises(BadInputError, match=r"pose\.heading"):
+    with pytest.raises(BadInputError, match=r"^pose, heading: (must be|is not a number)"):
         check_setup(CameraSetup(pose=Pose(heading=value, horizontal_fov=20)))
+
+
+def test_values_are_read_as_they_are_meant(tmp_path):
+    (tmp_path / "setup.yaml").write_text(
+        "pose:\n  heading: 045\n  tilt: \u22125\n  horizontal_fov: 12,5\n  latitude: 33.8688° S\n"
+        f"zones: [{{name: 27, {TRIANGLE}}}, {{name: no, ignore: no, {TRIANGLE}}}]\n"
+        "rules: [{name: ' 007 ', labels: Drone, zones: [27, no]}]"
+    )
+    setup = read_setup(tmp_path / "setup.yaml").as_message()
+    assert setup.pose == Pose(heading=45, tilt=-5, horizontal_fov=12.5, latitude=-33.8688)
+    assert [(each.name, each.ignore) for each in setup.zones] == [("27", False), ("no", False)]
+    assert list(setup.rules) == [Rule(name="007", labels=["drone"], zones=["27", "no"])]

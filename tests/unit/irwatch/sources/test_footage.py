@@ -266,12 +266,12 @@ def test_what_cannot_be_used_is_named(tmp_path):
         frame = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.float32), "fltp", "mono")
         frame.sample_rate = 8000
         container.mux([*stream.encode(frame), *stream.encode()])
-    np.save(tmp_path / "degrees.npy", np.zeros((2, 9, 9)))
+    np.save(tmp_path / "complex.npy", np.zeros((2, 9, 9), complex))
     np.save(tmp_path / "objects.npy", np.array([{}]), allow_pickle=True)
     (tmp_path / "a.raw").write_bytes(bytes(99))
     for name, cause in (
         ("sound.mp4", "no video"),
-        ("degrees.npy", "whole numbers"),
+        ("complex.npy", "not numbers"),
         ("objects.npy", "NumPy"),
         ("a.raw", "--raw"),
     ):

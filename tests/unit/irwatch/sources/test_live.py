@@ -4,7 +4,9 @@ import base64
 import contextlib
 import itertools
 import json
+import re
 import socket
+import socketserver
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
@@ -32,6 +34,7 @@ from tests.support.cameras import (
     mjpeg_server,
 )
 from tests.support.commands import assert_one_line, irwatch, json_lines
+from tests.support.isolation import isolated, serving
 from tests.support.tools import wait_for
 from tests.support.video import encode
 from workers.children import free_port
@@ -82,6 +85,30 @@ def test_rtsp_with_an_awkward_password_however_it_is_given(tmp_path, pipeline, c
         with pytest.raises(UnavailableError, match="401") as failure:
             first(f"rtsp://nobody:{RTSP_PASSWORD}@{place}")
         assert not any(form in str(failure.value) for form in FORMS)
+
+
+@needs_rtsp
+@isolated
+def test_rtsp_over_udp_alone(tmp_path):
+    server = RtspServer(tmp_path, "udp")
+    with server.showing(encode(tmp_path / "clip.mp4", FRAMES)):
+        url = f"rtsp://{USERNAME}:{RTSP_PASSWORD}@127.0.0.1:{server.port}/live"
+        assert len(wait_for(lambda: first(url), 20)) == 20
+
+
+@pytest.mark.parametrize("scheme", ["rtsp", "http"])
+def test_a_camera_that_wants_a_sha_256_digest_is_told_from_a_wrong_password(scheme):
+    class Camera(socketserver.BaseRequestHandler):
+        def handle(self):
+            while head := self.request.recv(9999):
+                self.request.sendall(
+                    f"{scheme.upper()}/1.0 401 Unauthorized\r\n".encode()
+                    + b"".join(re.findall(rb"CSeq: \d+\r\n", head))
+                    + b'WWW-Authenticate: Digest realm="a", nonce="1", algorithm="SHA-256"\r\n\r\n'
+                )
+
+    with serving(Camera) as port, pytest.raises(UnavailableError, match=r"SHA-256 digest.*MD5"):
+        first(f"{scheme}://{USERNAME}:{PASSWORD}@127.0.0.1:{port}/live")
 
 
 def test_an_rtsp_password_keeps_its_colon():

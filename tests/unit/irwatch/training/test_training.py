@@ -1,8 +1,11 @@
+import itertools
+import signal
+
 import numpy as np
 import pytest
 import torch
 
-from irwatch.errors import DuplicateError
+from irwatch.errors import DuplicateError, IrwatchError
 from irwatch.evaluation.run import evaluate
 from irwatch.models.peaks import boxes_at, local_peaks
 from irwatch.models.store import SHIPPED
@@ -13,12 +16,14 @@ from irwatch.sources.images import write_image
 from irwatch.training import trainer
 from irwatch.training.checkpoint import Checkpoint
 from irwatch.training.crops import CropDataset, Example, Sampler, Targets
+from irwatch.training.export import typical_pictures
 from irwatch.training.losses import centre_loss
 from irwatch.training.plan import plan_training
 from irwatch.training.recipe import read_recipe
 from irwatch.training.step import Stepper
 from irwatch.types import boxes_of
 from tests.support.tools import ROOT
+from tests.support.video import make_clip
 
 CPU = torch.device("cpu")
 DEVICES = [
@@ -121,6 +126,29 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path, data, monkeypatch)
         trainer.train(recipe.with_stages(steps=9), data, tmp_path / "b")
     resumed = load_model(trainer.train(recipe, data, tmp_path / "b"))
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
+
+
+def test_an_interrupted_run_saves_the_step_that_it_has_reached(tmp_path, data, monkeypatch):
+    recipe = plan_training(data, "default", None, True).with_stages(steps=9, batch_size=2, crop=64)
+    step, calls = trainer.Stepper.__call__, itertools.count(1)
+
+    def interrupted(*arguments):
+        if next(calls) == 3:
+            signal.raise_signal(signal.SIGTERM)
+        return step(*arguments)
+
+    monkeypatch.setattr(trainer.Stepper, "__call__", interrupted)
+    with pytest.raises(IrwatchError, match="stopped after step 3"):
+        trainer.train(recipe, data, tmp_path)
+    trainer.train(recipe, data, tmp_path)
+    assert next(calls) == 9 * len(recipe.stages) + 1
+
+
+def test_an_export_takes_pictures_from_clips_but_not_from_test_data(tmp_path):
+    for folder, width in (("site/train", 160), ("site/test", 96)):
+        (tmp_path / folder).mkdir(parents=True)
+        make_clip(tmp_path / folder / "a.mp4", f"sim:1?width={width}&height=128&frames=9")
+    assert [each.shape for each in typical_pictures([tmp_path])] == [(128, 160)] * 9
 
 
 def test_the_shipped_recipes_describe_the_shipped_weights():

@@ -52,8 +52,8 @@ def test_a_second_service_is_refused_even_after_redis_has_lost_everything(
     with running_head(Settings(data_dir=folder), ledger, folder, Notices()) as held:
         ledger.redis.flushall()
         ledger.redis.client_kill_filter(_type="pubsub")
-        wait_for(lambda: held.renew() or ledger.redis.pubsub_channels(), 10)
-        held.renew()
+        wait_for(lambda: held.claim.renew() or ledger.redis.pubsub_channels(), 10)
+        held.claim.renew()
         assert tracks(ledger) == api.QueryTracksResponse()
         assert [rule.name for rule in ledger.setup("any").site_rules] == ["drone"]
         with pytest.raises(IrwatchError, match="another irwatch"):

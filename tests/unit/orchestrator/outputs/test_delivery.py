@@ -10,7 +10,7 @@ import pytest
 from orchestrator.alerts.notices import Notices
 from orchestrator.alerts.store import AlertStore
 from orchestrator.outputs import delivery
-from orchestrator.outputs.delivery import Receivers
+from orchestrator.outputs.delivery import Receivers, senders_for
 from orchestrator.settings.alerts import AlertSettings
 from orchestrator.storage.result_stream import START
 from tests.support.isolation import serving
@@ -27,10 +27,14 @@ def site(tmp_path):
     with AlertStore(tmp_path / "alerts") as store, contextlib.ExitStack() as stack:
         site = SimpleNamespace(notices=Notices(), ready=True, port=free_port("127.0.0.1"))
         site.store, site.enter = store, stack.enter_context
-        service = SimpleNamespace(is_ready=lambda: site.ready, summary=lambda: {"watched": 2})
-        site.receivers = lambda **settings: stack.enter_context(
-            Receivers(AlertSettings(**settings), store, site.notices, service)
-        )
+
+        def receivers(**given):
+            settings = AlertSettings(**given)
+            made = stack.enter_context(Receivers(store, site.notices, lambda: site.ready))
+            made.configure(senders_for(settings, lambda: {"watched": 2}), settings.send_replays)
+            return made
+
+        site.receivers = receivers
         yield site
 
 

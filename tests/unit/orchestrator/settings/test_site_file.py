@@ -11,9 +11,11 @@ from orchestrator.settings.service import Settings, load_settings
 @pytest.mark.parametrize(
     ("text", "place"),
     [
-        ("cameras: [{id: a, sorce: 'rtsp://u:secret@h'}]", "cameras.0.source"),
+        (
+            "cameras: [{id: a, sorce: 'rtsp://u:secret@h'}]",
+            r"camera 'a', sorce .*: is not a known key",
+        ),
         ("cameras: [{id: a, source: x, rate: fast}]", "cameras.0.rate"),
-        ("cameras: [{id: 007, source: x}]", "cameras.0.id"),
         ("cameras: [{id: a, source: x}, {id: a, source: y}]", "'a' is there twice"),
         ("cameras: []\ncameras: []", "site.yaml:2 .*cameras is there twice"),
         ("cameras:\n  - password: *secret", "site.yaml:2 "),
@@ -26,6 +28,13 @@ def test_a_mistake_is_named_and_no_password_is(tmp_path, text, place):
     with pytest.raises(BadInputError, match=place) as failure:
         load_settings(tmp_path / "site.yaml")
     assert "secret" not in str(failure.value).removeprefix(str(tmp_path))
+
+
+@pytest.mark.parametrize("text", ["007", "12:30", "no", "1e3", "0x1F", "2027-01-02", "=", "1_0"])
+def test_a_name_or_a_password_is_the_text_that_was_typed(tmp_path, text):
+    (tmp_path / "site.yaml").write_text(f"cameras:\n- id: {text}\n  source: x\n  password: {text}")
+    request = load_settings(tmp_path / "site.yaml").cameras[0].as_request()
+    assert request.camera_id == request.options.password == text
 
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=9)
