@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from irwatch.datasets.labels import Label
-from irwatch.simulation.actors import BIRD
+from irwatch.simulation.birds import BIRD
 from irwatch.simulation.scene import Scene
 from irwatch.sources.timeline import Picture, timed
 from irwatch.types import SECOND

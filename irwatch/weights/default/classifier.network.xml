@@ -3361,6 +3361,6 @@
 			<framework value="pytorch" />
 			<is_python_object value="True" />
 		</conversion_parameters>
-		<irwatch_weights_sha256 value="52ae98daa776858108ec0c12ec8c86ea2f4727483e20f308e5629b63a8e3ffef" />
+		<irwatch_weights_sha256 value="eefde2c234afe10fed75a2e4ac05d390c4f0a5c92aaab0aa14a40b73e9d0691d" />
 	</rt_info>
 </net>
