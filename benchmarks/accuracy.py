@@ -1,4 +1,4 @@
-"""Every accuracy figure of the default model, with the default settings, on the CPU.
+"""The default model's accuracy beside its alerts, with the default settings, on the CPU.
 
     python -m benchmarks.accuracy DATA [PART...]
 
@@ -19,7 +19,6 @@ from irwatch.datasets.labels import Label, LabelledStill, read_mot
 from irwatch.defaults import SWEEP_SECONDS
 from irwatch.evaluation.clips import ClipRecord, match_clip, score_clips
 from irwatch.evaluation.fidelity import psnr
-from irwatch.evaluation.matching import centres_inside
 from irwatch.evaluation.run import evaluate, run_clips, run_stills
 from irwatch.pipeline import Pipeline
 from irwatch.pipeline.correct import correct_pictures
@@ -30,9 +29,7 @@ from irwatch.sources.images import images_in, read_image
 from irwatch.sources.source import open_source
 from irwatch.sources.timeline import Picture, timed
 from irwatch.types import SECOND
-from irwatch.visual.plots import plot
 from tests.support.simulation import simulated_clip
-from tests.support.tools import ROOT
 
 SCENES = ("city", "mountain", "sea", "sky")
 
@@ -58,24 +55,13 @@ def stills(data: Path) -> None:
         report(**row | {"name": str(Path(str(row["name"])).relative_to(data))})
 
 
-def clips(data: Path) -> None:
-    pipeline, drones = Pipeline(threads=1), drone_clips(data)
-    others = sorted(set(data.glob("halmstad/test/*.mp4")) - set(drones))
-    records = dict(zip(drones + others, run_clips(pipeline, drones + others), strict=True))
-    report_clips("drone clips", [records[path] for path in drones])
-    for pattern in ("antiuav_*", "IR_DRONE*", "IR_[ABH]*", "IR_BIRD*", "IR_AIR*", "IR_HELI*", "*"):
-        report_clips(pattern, [each for path, each in records.items() if path.match(pattern)])
-    calls = [call for each in records.values() for call in each.calls if call[1] != "unknown"]
-    for low, high in ((0.4, 0.6), (0.6, 0.8), (0.8, 1)):
+def confidence(data: Path) -> None:
+    """How often a class is right, by the confidence that is stated for it."""
+    records = run_clips(Pipeline(threads=1), sorted(data.glob("halmstad/test/*.mp4")))
+    calls = [call for each in records for call in each.calls if call[1] != "unknown"]
+    for low, high in ((0.5, 0.8), (0.8, 0.95), (0.95, 1.01)):
         stated, right = np.array([(p, a == b) for a, b, p in calls if low <= p < high]).T
         report(name="class confidence", stated=stated.mean(), right=right.mean(), frames=len(right))
-
-
-def faults(data: Path) -> None:
-    for each in (Faults(invert=True), Faults(bias=0.27), Faults(stripes=0.03)):
-        report_clips(
-            f"drone clips, {each}", run_clips(Pipeline(threads=1), drone_clips(data), each)
-        )
 
 
 def nuc(data: Path) -> None:
@@ -113,30 +99,6 @@ def simulated(_: Path) -> None:
         results = list(Pipeline(threads=1).track("", pictures))
         tracks = {each.track_id for result in results for each in result.detections}
         report(name=name, tracks=len(tracks), **score_clips([match_clip(labels, results)])[-1])
-
-
-def sensitivity(_: Path) -> None:
-    """4-pixel drones in noise. SNR is their mean peak over the noise's sigma."""
-    pipeline, noise = Pipeline(threads=1), 4
-    curves: dict[str, list[tuple[float, float]]] = {"one frame": [], "a track, after 1 s": []}
-    for snr in (1, 2, 3, 4, 5, 6, 8, 11, 16):
-        scene = Scene(SceneSettings(drones=30, size=4, noise=noise, contrast=snr * noise / 80))
-        seen = [
-            centres_inside(pipeline.detect(scene.render(n)).centres, scene.truth(n)).any(axis=1)
-            for n in range(0, 100, 10)
-        ]
-        labels, pictures = simulated_clip(scene, range(100))
-        record = match_clip(labels, list(pipeline.track("", pictures))[25:])
-        once, tracked = float(np.mean(seen)), score_clips([record])[-1]["recall"] or 0
-        for curve, probability in zip(curves.values(), (once, tracked), strict=True):
-            curve.append((snr, probability))
-        report(name="sensitivity", snr=snr, one_frame=once, track=tracked)
-    plot(
-        ROOT / "docs/sensitivity.png",
-        {"A 4-pixel drone": curves},
-        "peak SNR",
-        "probability of detection",
-    )
 
 
 def sweeps(_: Path) -> None:
@@ -205,6 +167,4 @@ def bytetrack(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(
-        [faults, clips, simulated, bytetrack, stills, nuc, sensitivity, sweeps], *sys.argv[1:]
-    )
+    run_parts([stills, confidence, nuc, simulated, sweeps, bytetrack], *sys.argv[1:])

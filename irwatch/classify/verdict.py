@@ -14,17 +14,20 @@ from irwatch.types import SECOND
 # The seconds between looks: at a track that is new or doubtful, at a settled one, and at clutter.
 EAGER_SECONDS, SETTLED_SECONDS, DORMANT_SECONDS = 0.19, 0.39, 0.79
 SETTLED_LOOKS, SETTLED_CONFIDENCE = 12, 0.95
-# The looks that the means remember. A drone may take off from clutter, but stays a drone.
-FLYING_MEMORY, CLASS_MEMORY = 10, 40
+# The looks that the means remember. A drone may take off from clutter, but stays a drone, even
+# where it passes a building and looks like a part of it.
+SHORT_MEMORY, LONG_MEMORY = 10, 40
 # A mean counts half after this many looks.
 HALF_LOOKS = 1.5
 # The probabilities at which a verdict is reached, and below which it is given up.
-FLYING, STILL_FLYING = 0.8, 0.5
+FLYING, STILL_FLYING = 0.7, 0.5
 # Clutter is far commoner than drones, and the loud alert must be surer that it is none.
 FLYING_DRONE = 0.99
 NAMED, STILL_NAMED = 0.8, 0.5
 # To call a drone something else is the worst mistake.
 MAX_DRONE_CHANCE, STILL_MAX_DRONE_CHANCE = 0.04, 0.2
+# A dot under this many pixels has no shape, so its class takes more looks and more certainty.
+DOT_EXTENT, DOT_HALF_LOOKS, DOT_MAX_DRONE_CHANCE = 7, 5.5, 0.01
 
 
 def is_due(track: Track, time_ns: int) -> bool:
@@ -43,17 +46,19 @@ def weigh(track: Track, logits: Sequence[float], time_ns: int) -> None:
     flying, *classes = logits
     track.examined_ns, track.examinations = time_ns, track.examinations + 1
     looks = track.examinations
-    track.flying += (flying - track.flying) / min(looks, FLYING_MEMORY)
+    memory = LONG_MEMORY if track.label == CLASSES[DRONE] else SHORT_MEMORY
+    track.flying += (flying - track.flying) / min(looks, memory)
     # A look that shows next to no target says as little of its class.
-    share = _sigmoid(flying + 2) / min(looks, CLASS_MEMORY) if looks > 1 else 1
+    share = _sigmoid(flying + 2) / min(looks, LONG_MEMORY) if looks > 1 else 1
     before = track.classes or classes
     track.classes = [old + (new - old) * share for old, new in zip(before, classes, strict=True)]
 
-    trust = looks / (looks + HALF_LOOKS)
+    trust = looks / (looks + (DOT_HALF_LOOKS if track.extent < DOT_EXTENT else HALF_LOOKS))
     top = max(track.classes)
     odds = [math.exp((each - top) * trust) for each in track.classes]
     chances = [each / sum(odds) for each in odds]
-    track.score, track.confidence = _sigmoid(track.flying * trust), max(chances)
+    track.score = _sigmoid(track.flying * looks / (looks + HALF_LOOKS))
+    track.confidence = max(chances)
     track.label = _label(track, chances)
 
 
@@ -68,7 +73,7 @@ def _label(track: Track, chances: list[float]) -> str:
     least, most = (
         (STILL_NAMED, STILL_MAX_DRONE_CHANCE)
         if track.label == CLASSES[best]
-        else (NAMED, MAX_DRONE_CHANCE)
+        else (NAMED, DOT_MAX_DRONE_CHANCE if track.extent < DOT_EXTENT else MAX_DRONE_CHANCE)
     )
     if best == DRONE and track.label != CLASSES[DRONE] and track.score < FLYING_DRONE:
         return UNKNOWN

@@ -216,7 +216,10 @@ def _names_in(path: Path) -> Sequence[str]:
 def _rows(path: Path, expected: str) -> Iterator[tuple[int, list[float]]]:
     """Each line's number and values. Blank lines and comments are skipped."""
     for number, line in enumerate(_text_of(path).splitlines(), 1):
-        words = re.split(r"\s*[,;]\s*|\s+", line.partition("#")[0].strip().rstrip(",; \t"))
+        row = line.partition("#")[0].strip().rstrip(",; \t")
+        if ";" in row or re.search(r"\d\s+\d", row):  # Then its commas are decimal ones.
+            row = re.sub(r"(?<=\d),(?=\d)", ".", row)
+        words = re.split(r"\s*[,;]\s*|\s+", row)
         try:
             values = [float(word.strip('"')) for word in words if words != [""]]
         except ValueError:

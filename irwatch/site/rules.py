@@ -16,7 +16,7 @@ DEFAULT_RULES = (Rule(name="drone", labels=["drone"]),)
 # A track is unidentified once its class has been unknown for this long, where a drone would alert.
 UNIDENTIFIED_SECONDS = 1.5
 # It must then be this sure to fly. A report may be wrong more often than an alert.
-UNIDENTIFIED_SCORE = 0.98
+UNIDENTIFIED_SCORE = 0.95
 # Rules hold through a break in a track's reports up to this long, as behind a twig.
 MAX_BREAK_NS = SECOND // 4
 # No rule has this name.

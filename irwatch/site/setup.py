@@ -31,7 +31,8 @@ Elevation = Annotated[float, Field(ge=-90, le=90)]
 
 
 def _printable(name: str) -> str:
-    if not name.isprintable():
+    name = name.replace("\N{NO-BREAK SPACE}", " ")
+    if not name.translate({0x200C: None, 0x200D: None}).isprintable():  # Some scripts need joiners.
         raise ValueError("a name has no control characters")
     return name
 
@@ -131,13 +132,21 @@ def _distinct(items: Sequence[Zone | Rule]) -> Sequence[Zone | Rule]:
 Rules = Annotated[list[Rule], Field(max_length=limits.MAX_ZONES), AfterValidator(_distinct)]
 
 
-class Setup(Section):
+class PartialSetup(Section):
+    """Its rules may name zones that the camera has already."""
+
     pose: Pose | None = None
     zones: Annotated[list[Zone], AfterValidator(_distinct)] = Field(
         default=[], max_length=limits.MAX_ZONES
     )
     rules: Rules = Field(default=[])
 
+    def as_message(self) -> setup_pb2.CameraSetup:
+        values = self.model_dump(mode="json", include=set(Setup.model_fields), exclude_none=True)
+        return ParseDict(values, setup_pb2.CameraSetup())
+
+
+class Setup(PartialSetup):
     @model_validator(mode="after")
     def _rules_name_real_zones(self) -> Self:
         """A misspelt zone would silence its rule."""
@@ -147,13 +156,9 @@ class Setup(Section):
                 raise ValueError(f"the rule {rule.name!r} names {name!r}, which is no alert zone")
         return self
 
-    def as_message(self) -> setup_pb2.CameraSetup:
-        values = self.model_dump(mode="json", include=set(Setup.model_fields), exclude_none=True)
-        return ParseDict(values, setup_pb2.CameraSetup())
 
-
-def read_setup(path: Path) -> Setup:
-    setup = validate(Setup, read_yaml(require(path)), path)
+def read_setup(path: Path, kind: type[PartialSetup] = Setup) -> PartialSetup:
+    setup = validate(kind, read_yaml(require(path)), path)
     if not setup.model_fields_set:
         raise BadInputError(f"{path} has no pose, zones or rules")
     return setup

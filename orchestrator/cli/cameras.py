@@ -225,9 +225,9 @@ def zones(
     ca_file: CaFile = None,
 ) -> None:
     """Replace what the file has of a camera's zones, rules and pose, and say what will alert."""
-    from irwatch.site.setup import Setup, read_setup
+    from irwatch.site.setup import PartialSetup, read_setup
 
-    given = read_setup(file) if file else Setup()
+    given = read_setup(file, PartialSetup) if file else PartialSetup()
     setup, keys = given.as_message(), given.model_fields_set
     zoning = (setup.zones if "zones" in keys else None, setup.rules if "rules" in keys else None)
     with connect(server, token_file, ca_file) as client:

@@ -71,7 +71,8 @@ class History:
     def maintain(self, now: float) -> bool:
         if now < self._prune_due:
             return False
-        has_more = self.prune() | self.db.go_on_saving() | self.db.run(_go_on_renaming)
+        # The saving comes last, for the others may be what finds the damage.
+        has_more = self.prune() | self.db.run(_go_on_renaming) | self.db.go_on_saving()
         self._prune_due = now if has_more else now + PRUNE_SECONDS
         return has_more
 

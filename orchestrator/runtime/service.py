@@ -74,6 +74,8 @@ def running_service(given: Settings) -> Iterator[Running]:
         if not settings.ray_address:
             address = settings.cluster_ip or "127.0.0.1"
             port = free_port(address, settings.ray_port if settings.cluster_ip else 0)
+            while not settings.cluster_ip and port in (settings.port, settings.http_port):
+                port = free_port(address)  # The front end has yet to take those.
             command = ray_command(settings, folder, port)
             ray = monitor.start(
                 Child("Ray", command, environment, folder / "ray.log", gently=False)

@@ -46,7 +46,7 @@ def test_a_picture_that_is_too_crowded_to_count_says_so(pipeline, drones, notice
 
 
 @needs_data
-@pytest.mark.parametrize("name", ["stuck_cluster", "marker", "zoom"])
+@pytest.mark.parametrize("name", ["stuck_cluster", "marker", "interlaced_pan", "zoom"])
 def test_a_camera_s_artefacts_leave_one_drone_with_one_id(pipeline, name):
     results = pipeline.track("", pictures_in(DATA / f"inputs/{name}.mp4"))
     alerting = [each for result in results for each in result.detections if each.alert]

@@ -25,6 +25,7 @@ def identities(results):
         {"size": 3, "speed": 5},
         {"size": 150, "width": 640, "height": 512},
         {"speed": 0},
+        {"seed": 3, "width": 160, "height": 128, "speed": 0.1},  # A dot that all but hovers.
         {"contrast": -0.6},
         {"pan": 100},
         {"deep": True, "bias": 0.27, "stripes": 5, "dead": 40, "overlay": True},

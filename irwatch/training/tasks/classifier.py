@@ -32,6 +32,8 @@ EASY_WEIGHT = 0.15
 # Things that stand still among others are nearly always lamps and the like, however many hovering
 # drones have been pasted there. In pixels, and in grey levels.
 LAMP_WEIGHT, LAMP_TRAVEL, LAMP_TEXTURE = 0.15, 4, 5
+# Open sky has little clutter, so a target that was doubted there counts for this much more.
+SKY_WEIGHT, SKY_TEXTURE = 8, 4
 
 Examples = dict[str, Tensor]
 
@@ -66,11 +68,15 @@ class ClassifierTask(Task):
         weights = looks[tracks].double() ** (TRACK_POWER - 1)
         weights *= torch.where(examples["real"], REAL_WEIGHT, 1)
         # Most clutter is plain, so each stage dwells on what has fooled the one before.
-        fooled = (self._logits(examples)[:, 0] + 2).sigmoid()
-        weights *= torch.where(kinds == CLUTTER, EASY_WEIGHT + fooled, 1)
+        flying, texture = self._logits(examples)[:, 0], _texture(examples)
+        weights *= torch.where(kinds == CLUTTER, EASY_WEIGHT + (flying + 2).sigmoid(), 1)
         shares = torch.tensor(SHARES, device=kinds.device)
         weights *= (shares / kinds.bincount(weights, len(SHARES)))[kinds]
-        weights *= torch.where((kinds != CLUTTER) & _is_like_a_lamp(examples), LAMP_WEIGHT, 1)
+        travel = (2 * examples["measures"][:, TRAVEL_MEASURES].amin(1)).exp()
+        is_like_a_lamp = (travel < LAMP_TRAVEL) & (texture > LAMP_TEXTURE)
+        weights *= torch.where((kinds != CLUTTER) & is_like_a_lamp, LAMP_WEIGHT, 1)
+        doubt = (5 - flying).sigmoid() * (kinds != CLUTTER) * (texture <= SKY_TEXTURE)
+        weights *= 1 + SKY_WEIGHT * doubt
         self._totals = (weights.cumsum(0) / weights.sum()).float()
         return self._model
 
@@ -118,13 +124,11 @@ class ClassifierTask(Task):
             log.info("held out: %.3f right, with the logits scaled by %.2f", right, scale)
 
 
-def _is_like_a_lamp(examples: Examples) -> Tensor:
-    """It has hardly moved, and there is much else around it."""
+def _texture(examples: Examples) -> Tensor:
+    """How much else there is around each track, in grey levels."""
     middle = slice(CROP // 3, -CROP // 3)
     around = examples["views"][:, 4, middle, middle].flatten(1).float()
-    texture = (around - around.median(1, keepdim=True).values).abs().median(1).values
-    travel = (2 * examples["measures"][:, TRAVEL_MEASURES].amin(1)).exp()
-    return (travel < LAMP_TRAVEL) & (texture > LAMP_TEXTURE)
+    return (around - around.median(1, keepdim=True).values).abs().median(1).values
 
 
 def _varied(tubes: Tensor, views: Tensor, measures: Tensor, sampler: Sampler) -> list[Tensor]:

@@ -3361,6 +3361,6 @@
 			<framework value="pytorch" />
 			<is_python_object value="True" />
 		</conversion_parameters>
-		<irwatch_weights_sha256 value="eefde2c234afe10fed75a2e4ac05d390c4f0a5c92aaab0aa14a40b73e9d0691d" />
+		<irwatch_weights_sha256 value="4f98621a113527803eb20bb31df565930abe38711daefc807afe6d55bc108fbc" />
 	</rt_info>
 </net>

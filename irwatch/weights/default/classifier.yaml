@@ -4,6 +4,7 @@ clips: 2400
 stages:
   - {steps: 24000, batch_size: 128, learning_rate: 0.004}
   - {steps: 12000, batch_size: 128, learning_rate: 0.0015}
+  - {steps: 6000, batch_size: 128, learning_rate: 0.001}
 sets:
   - {kind: mot, files: halmstad/train/IR_DRONE_*.mp4, weight: 8, hold_out: ["IR_DRONE_1[23]?.mp4"]}
   - {kind: mot, files: halmstad/train/IR_BIRD_*.mp4, weight: 11, hold_out: ["IR_BIRD_00[456].mp4", "IR_BIRD_01[789].mp4", "IR_BIRD_04[456].mp4"]}

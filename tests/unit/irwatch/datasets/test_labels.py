@@ -31,6 +31,12 @@ def test_mot_labels_as_people_save_them(tmp_path):
     }
 
 
+@pytest.mark.parametrize("separator", [";", "\t", " "])
+def test_decimal_commas(tmp_path, separator):
+    (tmp_path / "a.txt").write_text(separator.join(["1", "7", "1,5", "2", "3,25", "4"]))
+    assert read_mot(tmp_path / "a.mp4") == {0: [Label((1.5, 2, 3.25, 4), 0, 7)]}
+
+
 @pytest.mark.parametrize(
     "row", ["0,1,1,1,1,1", "1,1,1,1,0,1", "1,1,nan,1,1,1", "1,1", "1,1,1,1,1,1,1,9", "x"]
 )

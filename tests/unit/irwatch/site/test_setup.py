@@ -71,3 +71,10 @@ def test_values_are_read_as_they_are_meant(tmp_path):
     assert setup.pose == Pose(heading=45, tilt=-5, horizontal_fov=12.5, latitude=-33.8688)
     assert [(each.name, each.ignore) for each in setup.zones] == [("27", False), ("no", False)]
     assert list(setup.rules) == [Rule(name="007", labels=["drone"], zones=["27", "no"])]
+
+
+def test_a_pasted_name_is_the_one_that_it_looks_like(tmp_path):
+    rules = '[{name: "north\N{NO-BREAK SPACE}gate"}, {name: "a\N{ZERO WIDTH JOINER}b"}]'
+    (tmp_path / "setup.yaml").write_text(f"rules: {rules}")
+    names = [each.name for each in read_setup(tmp_path / "setup.yaml").rules]
+    assert names == ["north gate", "a\N{ZERO WIDTH JOINER}b"]

@@ -41,7 +41,7 @@ from workers.children import free_port
 
 needs_rtsp = pytest.mark.skipif(not MEDIAMTX, reason="needs mediamtx")
 
-SCENE = Scene(SceneSettings(seed=3, width=160, height=128, drones=1, speed=0.1))
+SCENE = Scene(SceneSettings(seed=3, width=160, height=128, drones=1, size=12, speed=0.1))
 
 FRAMES = [SCENE.render(index) for index in range(50)]
 
