@@ -28,6 +28,8 @@ NAMED, STILL_NAMED = 0.8, 0.5
 MAX_DRONE_CHANCE, STILL_MAX_DRONE_CHANCE = 0.04, 0.2
 # A dot under this many pixels has no shape, so its class takes more looks and more certainty.
 DOT_EXTENT, DOT_HALF_LOOKS, DOT_MAX_DRONE_CHANCE = 7, 5.5, 0.01
+# Under this many, a bird's wings vanish too.
+POINT_EXTENT, POINT_NAMED = 4, 0.99
 
 
 def is_due(track: Track, time_ns: int) -> bool:
@@ -70,11 +72,10 @@ def _label(track: Track, chances: list[float]) -> str:
     if track.score < (FLYING if track.label in ("", CLUTTER) else STILL_FLYING):
         return CLUTTER
     best = chances.index(track.confidence)
-    least, most = (
-        (STILL_NAMED, STILL_MAX_DRONE_CHANCE)
-        if track.label == CLASSES[best]
-        else (NAMED, DOT_MAX_DRONE_CHANCE if track.extent < DOT_EXTENT else MAX_DRONE_CHANCE)
-    )
+    least = POINT_NAMED if best == DRONE and track.extent < POINT_EXTENT else NAMED
+    most = DOT_MAX_DRONE_CHANCE if track.extent < DOT_EXTENT else MAX_DRONE_CHANCE
+    if track.label == CLASSES[best]:
+        least, most = STILL_NAMED, STILL_MAX_DRONE_CHANCE
     if best == DRONE and track.label != CLASSES[DRONE] and track.score < FLYING_DRONE:
         return UNKNOWN
     is_named = track.confidence >= least and (best == DRONE or chances[DRONE] <= most)

@@ -3,7 +3,7 @@
 import math
 import secrets
 
-from irwatch.classes import CLUTTER, UNKNOWN
+from irwatch.classes import CLASSES, CLUTTER, DRONE, UNKNOWN
 from irwatch.limits import MAX_DETECTIONS
 from irwatch.results.build import make_box, rounded
 from irwatch.track.track import Track
@@ -12,6 +12,8 @@ from irwatch.v1.types_pb2 import Detection, Velocity
 
 # A new track is not a lost one if their sizes differ by more than this factor.
 MAX_SIZE_RATIO = 2.5
+# An alert goes with its ID, so only a track that is this sure to fly takes a lost drone's.
+SURE_SCORE = 0.95
 
 
 def report(tracker: Tracker) -> list[Detection]:
@@ -19,8 +21,8 @@ def report(tracker: Tracker) -> list[Detection]:
     for track in tracker.tracks:
         if not track.track_id and _is_shown(track, tracker):
             _identify(track, tracker)
-    shown = [track for track in tracker.tracks if _is_shown(track, tracker)][:MAX_DETECTIONS]
-    return [_detection(track, tracker.pan) for track in shown]
+    shown = [track for track in tracker.tracks if track.track_id and _is_shown(track, tracker)]
+    return [_detection(track, tracker.pan) for track in shown[:MAX_DETECTIONS]]
 
 
 def sigmas(tracker: Tracker) -> dict[str, float]:
@@ -38,7 +40,8 @@ def _is_shown(track: Track, tracker: Tracker) -> bool:
 def _identify(track: Track, tracker: Tracker) -> None:
     """It is the nearest lost target that it could be, or else a new one.
 
-    It takes only the ID. Its class rests on its own evidence.
+    It takes only the ID. Its class rests on its own evidence. It waits while it may be a lost drone,
+    but may also be clutter.
     """
     settings = tracker.settings
 
@@ -58,8 +61,9 @@ def _identify(track: Track, tracker: Tracker) -> None:
     ]
     if lost:
         former = min(lost, key=distance)
-        track.track_id, former.track_id = former.track_id, ""
-        former.evidence = 0
+        if former.label != CLASSES[DRONE] or track.score >= SURE_SCORE:
+            track.track_id, former.track_id = former.track_id, ""
+            former.evidence = 0
     else:
         track.track_id = secrets.token_hex(10)  # 80 random bits need no shared counter.
 

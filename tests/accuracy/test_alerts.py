@@ -71,5 +71,5 @@ def test_dots_and_the_ground(pipeline):
     patterns = ["terrain/test/*.mp4", "halmstad/test/*_15[36].mp4", "ground/train/*_1654.mp4"]
     figures = measured(pipeline, patterns, TRACK_KINDS)
     assert (figures["drones"], figures["false_alerts"]) == (3, 0)
-    assert figures["in_time"] >= 2
-    assert figures["cover"] > 0.6
+    assert figures["in_time"] == 3
+    assert figures["cover"] > 0.7

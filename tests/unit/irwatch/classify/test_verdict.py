@@ -48,3 +48,4 @@ def test_a_dot_takes_more_evidence_to_be_called_anything():
     assert labels([likely_bird] * 100)[-1] == "bird"
     assert set(labels([likely_bird] * 100, size=4)) == {"unknown"}
     assert labels([CLEAR] * 3, size=4) == ["unknown", "unknown", "drone"]
+    assert set(labels([DOUBTFUL] * 100, size=3)) == {"unknown"}

@@ -22,12 +22,12 @@ def seen(*points, score=0.99):
     return [Measurement(x, y, 4, 4, score) for x, y in points]
 
 
-def update(tracker, measurements, number, step=IDENTITY, label="drone"):
+def update(tracker, measurements, number, step=IDENTITY, label="drone", score=1):
     """Each track gets this label when it is confirmed, as if from the classifier."""
     tracker.update(measurements, (1 + number) * FRAME, step)
     for track in tracker.tracks:
         if track.is_confirmed and not track.label:
-            track.label = label
+            track.label, track.score = label, score
     return report(tracker)
 
 
@@ -134,6 +134,17 @@ def test_a_new_track_takes_neither_the_class_nor_the_id_of_a_lost_one_of_another
     drones = [update(tracker, seen((130, 100)), n) for n in range(55, 60)]
     assert [each.label for frame in drones for each in frame] == ["drone"] * 3
     assert identities(birds).isdisjoint(identities(drones))
+
+
+@pytest.mark.parametrize("score", [0.75, 0.99])
+def test_only_a_sure_track_takes_a_lost_drone_s_id_and_with_it_its_alert(score):
+    tracker = new_tracker()
+    drone = [update(tracker, seen((100, 100)) * (n < 20), n) for n in range(55)]
+    other = [
+        update(tracker, seen((130, 100)), n, label="unknown", score=score) for n in range(55, 120)
+    ]
+    assert len(identities(other)) == 1
+    assert (identities(other) == identities(drone)) == (score > 0.9)
 
 
 def test_clutter_is_followed_but_not_reported():
