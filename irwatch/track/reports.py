@@ -40,8 +40,8 @@ def _is_shown(track: Track, tracker: Tracker) -> bool:
 def _identify(track: Track, tracker: Tracker) -> None:
     """It is the nearest lost target that it could be, or else a new one.
 
-    It takes only the ID. Its class rests on its own evidence. It waits while it may be a lost drone,
-    but may also be clutter.
+    It takes only the ID. Its class rests on its own evidence. It waits while it may be a lost
+    drone, but may also be clutter.
     """
     settings = tracker.settings
 
