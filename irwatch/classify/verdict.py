@@ -26,10 +26,10 @@ FLYING_DRONE = 0.99
 NAMED, STILL_NAMED = 0.8, 0.5
 # To call a drone something else is the worst mistake.
 MAX_DRONE_CHANCE, STILL_MAX_DRONE_CHANCE = 0.04, 0.2
-# A dot under this many pixels has no shape, so its class takes more looks and more certainty.
-DOT_EXTENT, DOT_HALF_LOOKS, DOT_MAX_DRONE_CHANCE = 7, 5.5, 0.01
+# A dot under this many pixels has no shape, so it takes more certainty to rule a drone out.
+DOT_EXTENT, DOT_MAX_DRONE_CHANCE = 7, 0.01
 # Under this many, a bird's wings vanish too.
-POINT_EXTENT, POINT_NAMED = 4, 0.99
+POINT_EXTENT, POINT_NAMED = 4, 0.98
 
 
 def is_due(track: Track, time_ns: int) -> bool:
@@ -55,12 +55,11 @@ def weigh(track: Track, logits: Sequence[float], time_ns: int) -> None:
     before = track.classes or classes
     track.classes = [old + (new - old) * share for old, new in zip(before, classes, strict=True)]
 
-    trust = looks / (looks + (DOT_HALF_LOOKS if track.extent < DOT_EXTENT else HALF_LOOKS))
+    trust = looks / (looks + HALF_LOOKS)
     top = max(track.classes)
     odds = [math.exp((each - top) * trust) for each in track.classes]
     chances = [each / sum(odds) for each in odds]
-    track.score = _sigmoid(track.flying * looks / (looks + HALF_LOOKS))
-    track.confidence = max(chances)
+    track.score, track.confidence = _sigmoid(track.flying * trust), max(chances)
     track.label = _label(track, chances)
 
 

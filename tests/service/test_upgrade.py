@@ -50,11 +50,13 @@ def test_it_opens_whole_and_its_live_camera_goes_on(tmp_path):
     with Service(tmp_path, *options, 1) as service:
         client = service.client
         await_progress(service, "north")
+
         # Nobody has looked since, so the drone is a new one, and the old one's alert ends.
-        wait_for(
-            lambda: [a.HasField("end_time") for a in client.alerts(["north"])] == [False, True]
-        )
-        new, old = client.alerts(["north"])
+        def targets():  # A dot may be unidentified at first.
+            return [each for each in client.alerts(["north"]) if each.kind == "target"]
+
+        wait_for(lambda: [each.HasField("end_time") for each in targets()] == [False, True])
+        new, old = targets()
         assert old.alert_id == expected["alerts"][0]["alert_id"]
         assert list(client.path(new.detection.track_id))[-1].detections[0].alert == "target"
         client.remove_camera("north")

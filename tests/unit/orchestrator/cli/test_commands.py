@@ -47,9 +47,9 @@ def test_track_prints_every_frame_and_renders(tmp_path, clip):
     assert frames[0]["detections"] == []
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", frames[0]["capture_time"])
     found = sorted(frames[60]["detections"], key=lambda each: each["box"]["x"])
-    # A track's third frame is its first report. The smaller drone is named at its second look.
+    # A track's third frame is its first report. Clear drones alert with it.
     alerts = [[each["alert"] for each in frame["detections"]] for frame in frames]
-    assert alerts == [[]] * 2 + [["target", ""]] * 5 + [["target", "target"]] * 113
+    assert alerts == [[]] * 2 + [["target", "target"]] * 118
     order = SCENE.truth(60)[:, 0].argsort()
     assert np.array([list(each["box"].values()) for each in found]) == pytest.approx(
         SCENE.truth(60)[order], abs=2
