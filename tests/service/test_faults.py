@@ -106,6 +106,9 @@ def traffic(service, pipeline, name, loses_cache=False):
         pushed = pool.submit(list, client.push_frames(push, frames()))
         try:
             wait_for(lambda: all(len(recorder.of(each)) > 10 for each in names))
+            # A verdict that is still open may come a look later once the track's history is lost.
+            for camera in names if loses_cache else ():
+                wait_for(lambda c=camera: any(d.alert for d in recorder.of(c)[-1].detections))
             yield names
             await_progress(service, *names, frames=10)
         finally:

@@ -59,7 +59,7 @@ def test_a_camera_is_tested_and_then_edited_and_keeps_all_that_it_has(service, c
         assert "check its username and password" in irwatch(*add, *service.at).stderr
         client.set_zones("gate", SETUP.zones, SETUP.rules)
         client.set_pose("gate", SETUP.pose)
-        wait_for(lambda: "down" in [each.cause for each in client.coverage("gate")])
+        wait_for(lambda: "refused the login" in str(list(client.coverage("gate"))))
         json_lines("camera", "edit", "gate", "--password-file", tmp_path / "secret", *service.at)
         alert = wait_for(lambda: [each for each in client.alerts("gate") if each.rule])[-1]
         rows = list(client.path(alert.detection.track_id))
