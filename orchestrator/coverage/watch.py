@@ -80,12 +80,14 @@ class CameraWatch:
         return causes.WATCHED, ""
 
     def _starting(self, reason: str, now: float) -> tuple[str, str]:
-        cause, _, since, _ = self.condition
+        cause, known, since, _ = self.condition
         is_overdue = cause in causes.FAULTS or (
             cause == causes.STARTING and now > since + STARTING_SECONDS
         )
         if reason == NO_WORKERS and (is_overdue or self._has_run):
             return causes.WORKER_FAULT, reason
+        if cause == causes.DOWN and reason != QUEUED:  # Another try leaves the known reason true.
+            return cause, known
         if is_overdue and reason != QUEUED:
             return causes.DOWN, "it has not given its first picture"
         return causes.STARTING, reason
