@@ -78,7 +78,7 @@ class LiveCamera(Source):
             raise UnavailableError(
                 f"{self.name}: {LOGIN_REFUSED} ({error.strerror}); {advice}"
             ) from None
-        except av.FFmpegError as error:  # Its text holds the password; only its strerror is safe.
+        except av.FFmpegError as error:
             reason = explain(self._url, error)
         if time.monotonic() - started >= TIMEOUT_SECONDS:  # FFmpeg has many names for that.
             reason = silent

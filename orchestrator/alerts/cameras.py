@@ -66,7 +66,7 @@ class _Camera:
             alert = Alert(kind=_kind(condition), camera_id=self._name, summary=self._summary())
             if condition.is_replay:
                 alert.replay = True
-            start_ns = _time_at(condition.since if self._start is None else self._start, now)
+            start_ns = time_at(condition.since if self._start is None else self._start, now)
             event = events.raised(alert, start_ns, self._name, time.time_ns())
             self.alert, self._told = event.alert, {alert.summary}
             yield event
@@ -98,7 +98,7 @@ class _Camera:
 
     def _end(self, steady: float, now: float) -> AlertEvent:
         assert self.alert
-        event = events.ended(self.alert, _time_at(steady, now))
+        event = events.ended(self.alert, time_at(steady, now))
         self.alert = self._start = None
         return event
 
@@ -111,5 +111,5 @@ def _kind(condition: Condition) -> str:
     return KINDS.get(condition.cause, events.CAMERA_DOWN)
 
 
-def _time_at(steady: float, now: float) -> int:
+def time_at(steady: float, now: float) -> int:
     return time.time_ns() - round((now - steady) * SECOND)

@@ -8,6 +8,7 @@ from irwatch.results.json_form import format_duration
 from irwatch.site import events
 from irwatch.types import SECOND
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
+from orchestrator.alerts.cameras import time_at
 from orchestrator.alerts.notices import Notices
 from orchestrator.coverage.monitor import Monitor
 
@@ -44,7 +45,7 @@ class ServiceAlerts:
             yield events.ended(self._alerts.pop(subject), time_ns)
         for subject, (kind, text) in wanted.items():
             if subject not in self._alerts:
-                start_ns = time_ns - round((now - self._since.get(subject, now)) * SECOND)
+                start_ns = time_at(self._since.get(subject, now), now)
                 event = events.raised(Alert(kind=kind, summary=text), start_ns, subject, time_ns)
                 self._alerts[subject] = event.alert
                 yield event

@@ -2,7 +2,16 @@
 
 import { call } from "../api.js";
 import { fill, h } from "../dom.js";
-import { between, capital, count, dateTime, direction, percent, shortId } from "../format.js";
+import {
+  between,
+  capital,
+  count,
+  dateTime,
+  direction,
+  jpegUrl,
+  percent,
+  shortId,
+} from "../format.js";
 import { centre, colour, paintZones, prepare, trace } from "../paint.js";
 import { state } from "../state.js";
 import * as ui from "../widgets.js";
@@ -13,7 +22,7 @@ const GRID = 8;
 
 export const thumbnail = (track) =>
   track.thumbnail
-    ? h("img.thumbnail", { src: `data:image/jpeg;base64,${track.thumbnail}`, alt: "" })
+    ? h("img.thumbnail", { src: jpegUrl(track.thumbnail), alt: "" })
     : h("span.thumbnail", h("small", "No picture"));
 
 export async function showTrack(track_id) {
