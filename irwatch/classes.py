@@ -14,6 +14,8 @@ UNKNOWN = "unknown"
 LABELS = (*CLASSES, UNKNOWN)
 # Whatever does not fly. It is never reported.
 CLUTTER = "clutter"
+# What a person can say that a track was, in the order of the kinds of training examples.
+VERDICTS = (*CLASSES, CLUTTER)
 
 
 def label_named(name: str) -> str:

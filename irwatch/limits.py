@@ -19,6 +19,11 @@ MAX_ZONES = 64  # And rules, for each camera.
 MAX_ZONE_POINTS = 256
 MAX_WATCHED = 64
 MAX_CONFIG_BYTES = 2**20
+MAX_NOTE_LENGTH = 2000
+MAX_NAME_LENGTH = 128
+MAX_QUIETED = 200  # For each camera.
+# An alert's clip begins this long before it, and ends this long after.
+CLIP_MARGIN_NS = 10 * 10**9
 
 
 def check_frame_size(width: int, height: int) -> None:

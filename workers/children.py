@@ -26,6 +26,12 @@ def on_parent_death(number: signal.Signals) -> None:
     _PRCTL(PR_SET_PDEATHSIG, number)
 
 
+def work_in_background() -> None:
+    """For a job's process: it gives way to the cameras, and ends with the thread that began it."""
+    on_parent_death(signal.SIGKILL)
+    os.nice(19)
+
+
 def allow_many_files() -> None:
     """Each camera and each connection takes descriptors, and the usual limit is 1,024."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)

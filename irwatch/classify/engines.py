@@ -1,4 +1,4 @@
-"""Opens a model's track classifier on whichever engine suits the device."""
+"""Opens a track classifier on whichever engine suits the device."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -7,15 +7,14 @@ import numpy as np
 
 from irwatch.defaults import Device
 from irwatch.models.layout import TrackInput
-from irwatch.models.store import export_of, find_classifier
+from irwatch.models.store import export_of
 from irwatch.types import Floats
 
 # Gives a row of logits for each track.
 Classifier = Callable[[Sequence[TrackInput]], Floats]
 
 
-def open_classifier(model: str, device: Device = Device.CPU) -> Classifier:
-    weights = find_classifier(model)
+def open_classifier(weights: Path, device: Device = Device.CPU) -> Classifier:
     if device == Device.AUTO:
         from irwatch.models.weights import torch_device
 

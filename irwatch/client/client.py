@@ -1,70 +1,34 @@
-"""A connection to the service."""
+"""The calls for cameras, feeds, results and alerts."""
 
 from __future__ import annotations
 
 import contextlib
-import functools
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-import grpc
-
-from irwatch import defaults
-from irwatch.client.calls import RetryDeadline, plain_errors
+from irwatch.client.calls import RetryDeadline
+from irwatch.client.connection import names_in
 from irwatch.client.feeds import Feed, FileFeed, FrameFeed
-from irwatch.client.paging import all_pages
+from irwatch.client.paging import whole_paths
 from irwatch.client.push import Push
-from irwatch.client.rpc import CLIENT_OPTIONS
-from irwatch.errors import BadInputError, NotFoundError, UnavailableError
+from irwatch.client.reviewing import Reviewing
+from irwatch.errors import BadInputError, NotFoundError
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert
 from irwatch.v1.coverage_pb2 import CoverageSpan
-from irwatch.v1.service_pb2_grpc import IrwatchServiceStub
 from irwatch.v1.setup_pb2 import CameraSetup, Pose, Rule, Zone
 from irwatch.v1.types_pb2 import Camera, FrameResult, Preview, SourceOptions, Track
 
 if TYPE_CHECKING:
     from irwatch.types import Pixels
 
-T = TypeVar("T")
 
-CALL_SECONDS = 60
-
-
-class Client(contextlib.AbstractContextManager["Client"]):
+class Client(Reviewing):
     """Safe to share between threads. Failures are raised as `irwatch.errors.IrwatchError`.
 
     A subscription or a push that breaks is resumed for up to `retry_seconds`.
     """
-
-    def __init__(
-        self,
-        server: str = defaults.SERVER,
-        token: str | None = None,
-        ca_file: Path | None = None,
-        retry_seconds: float = 60,
-    ) -> None:
-        """With a token or a certificate authority the connection uses TLS."""
-        self._server, self._retry_seconds = server, retry_seconds
-        if token or ca_file:
-            credentials = grpc.ssl_channel_credentials(ca_file.read_bytes() if ca_file else None)
-            if token:
-                bearer = grpc.access_token_call_credentials(next(iter(token.split()), ""))
-                credentials = grpc.composite_channel_credentials(credentials, bearer)
-            self._channel = grpc.secure_channel(server, credentials, CLIENT_OPTIONS)
-        else:
-            self._channel = grpc.insecure_channel(server, CLIENT_OPTIONS)
-        self.stub = IrwatchServiceStub(self._channel)
-        self._closed = threading.Event()
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._closed.set()
-        self._channel.close()
 
     def add_camera(
         self,
@@ -179,11 +143,18 @@ class Client(contextlib.AbstractContextManager["Client"]):
             yield from response.batch or [response]
 
     def subscribe_alerts(
-        self, camera_ids: Iterable[str] = (), cursor: str = "", include_replays: bool = False
+        self,
+        camera_ids: Iterable[str] = (),
+        cursor: str = "",
+        include_replays: bool = False,
+        include_reviews: bool = False,
     ) -> Iterator[api.SubscribeAlertsResponse]:
         """Alerts' starts and ends: those that last and all later ones, or all after `cursor`."""
         request = api.SubscribeAlertsRequest(
-            camera_ids=_names(camera_ids), cursor=cursor, include_replays=include_replays
+            camera_ids=names_in(camera_ids),
+            cursor=cursor,
+            include_replays=include_replays,
+            include_reviews=include_reviews,
         )
         for response in self._stream(self.stub.SubscribeAlerts, request):
             request.cursor = response.cursor
@@ -191,7 +162,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
 
     def previews(self, camera_ids: Iterable[str], detail: bool = False) -> Iterator[Preview]:
         """Each camera's newest picture, with its result, up to 10 times a second."""
-        request = api.WatchPreviewsRequest(camera_ids=_names(camera_ids), detail=detail)
+        request = api.WatchPreviewsRequest(camera_ids=names_in(camera_ids), detail=detail)
         return (each.preview for each in self._stream(self.stub.WatchPreviews, request))
 
     def detections(
@@ -220,6 +191,12 @@ class Client(contextlib.AbstractContextManager["Client"]):
         """One track's frames, in order."""
         return self._pages(self.stub.GetTrack, api.GetTrackRequest(track_id=track_id), "path")
 
+    def paths(
+        self, where: api.Filter | None = None, during: api.TimeRange | None = None
+    ) -> Iterator[FrameResult]:
+        """Every frame of the tracks that `tracks` gives, by capture time."""
+        return whole_paths(self.tracks(where, during), self.path)
+
     def timeline(
         self, where: api.Filter | None = None, during: api.TimeRange | None = None, spans: int = 0
     ) -> list[api.TimelineSpan]:
@@ -234,10 +211,16 @@ class Client(contextlib.AbstractContextManager["Client"]):
         camera_ids: Iterable[str] = (),
         during: api.TimeRange | None = None,
         active: bool = False,
+        kinds: Iterable[str] = (),
+        review: str = "",
     ) -> Iterator[Alert]:
-        """The stored alerts, newest first."""
+        """The stored alerts, newest first. `review` is as in QueryAlertsRequest."""
         request = api.QueryAlertsRequest(
-            camera_ids=_names(camera_ids), time_range=during, active=active
+            camera_ids=names_in(camera_ids),
+            time_range=during,
+            active=active,
+            kinds=names_in(kinds),
+            review=review,
         )
         return self._pages(self.stub.QueryAlerts, request, "alerts")
 
@@ -249,7 +232,7 @@ class Client(contextlib.AbstractContextManager["Client"]):
     ) -> Iterator[CoverageSpan]:
         """When live cameras were watched and why not, newest first. `gaps` gives only the rest."""
         request = api.QueryCoverageRequest(
-            camera_ids=_names(camera_ids), time_range=during, gaps=gaps
+            camera_ids=names_in(camera_ids), time_range=during, gaps=gaps
         )
         return self._pages(self.stub.QueryCoverage, request, "spans")
 
@@ -261,34 +244,6 @@ class Client(contextlib.AbstractContextManager["Client"]):
                 self.camera(whole)
                 raise BadInputError(f"a filter takes a list: Filter(camera_ids=[{whole!r}])")
         return where
-
-    def _stream(self, method: Callable[..., Any], request: Any) -> Iterator[Any]:
-        """The responses of one call after another, each made with the request as it then is."""
-        retry = RetryDeadline(self._retry_seconds, self._closed)
-        while True:
-            call = method(request)
-            try:
-                with plain_errors(self._server):
-                    for response in call:
-                        retry.connected()
-                        yield response
-            except UnavailableError as error:
-                if self._closed.is_set():
-                    return
-                retry.wait_or_raise(error)
-            finally:
-                call.cancel()
-
-    def _call(self, method: Callable[..., T], request: object) -> T:
-        with plain_errors(self._server):
-            return method(request, timeout=CALL_SECONDS)
-
-    def _pages(self, method: Callable[..., Any], request: Any, field: str) -> Iterator[Any]:
-        return all_pages(functools.partial(self._call, method), request, field)
-
-
-def _names(camera_ids: Iterable[str]) -> list[str]:
-    return [camera_ids] if isinstance(camera_ids, str) else list(camera_ids)
 
 
 def _zoning(

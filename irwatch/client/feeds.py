@@ -105,7 +105,7 @@ class FileFeed:
     def __init__(self, path: Path, options: SourceOptions | None = None) -> None:
         # Imported here: a client that pushes no file need not load the decoders.
         try:
-            from irwatch.sources.pushed import CODECS
+            from irwatch.sources.codec import CODECS
             from irwatch.sources.source import open_source
             from irwatch.sources.video import VideoFile
         except ModuleNotFoundError:

@@ -11,6 +11,8 @@ from irwatch.models.base import Model, conv
 from irwatch.models.layout import CROP, MEASURES, TUBE_AGES, TUBE_LEVELS
 from irwatch.types import MID_GREY
 
+OWN_FEATURES = 144
+
 
 def _dense(inputs: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), nn.ReLU())
@@ -42,14 +44,22 @@ class TrackClassifier(Model):
         self.wide = _tower(conv(3, 16, **halving), 16, 32, 48)  # type: ignore[arg-type]
         self.measures = nn.Sequential(_dense(MEASURES, 64), _dense(64, 48))
         self.flying = nn.Sequential(nn.Dropout(0.1), _dense(240, 96), nn.Linear(96, 1))
-        self.classes = nn.Sequential(nn.Dropout(0.1), _dense(144, 96), nn.Linear(96, len(CLASSES)))
+        self.classes = nn.Sequential(
+            nn.Dropout(0.1), _dense(OWN_FEATURES, 96), nn.Linear(96, len(CLASSES))
+        )
 
     def forward(self, tubes: Tensor, views: Tensor, measures: Tensor) -> Tensor:
+        return self.heads(self.features(tubes, views, measures))
+
+    def heads(self, features: Tensor) -> Tensor:
+        return torch.cat([self.flying(features), self.classes(features[:, :OWN_FEATURES])], 1)
+
+    def features(self, tubes: Tensor, views: Tensor, measures: Tensor) -> Tensor:
+        """The track's own, and then those of its surroundings. None is negative."""
         tubes = (tubes.float() - MID_GREY) / TUBE_LEVELS
         near, wide = ((views.float() - MID_GREY) / 48).chunk(2, 1)
         own = torch.cat([self.looks(_changes(tubes)), self.measures(measures)], 1)
-        around = torch.cat([own, self.near(_changes(near)), self.wide(_changes(wide))], 1)
-        return torch.cat([self.flying(around), self.classes(own)], 1)
+        return torch.cat([own, self.near(_changes(near)), self.wide(_changes(wide))], 1)
 
 
 def _changes(pictures: Tensor) -> Tensor:

@@ -44,6 +44,8 @@ WIDE_PITCH = 4
 MEASURES = 57
 # Those that are the detector's logits. The one before them says whether it saw the track at all.
 DETECTOR_MEASURES = slice(6, 8)
+# The logarithm of its longer side, in units of 8 pixels.
+EXTENT_MEASURE = 8
 # Half the logarithm of the pixels that it has travelled, on the sensor and across the scene.
 TRAVEL_MEASURES = slice(14, 16)
 

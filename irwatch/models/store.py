@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from irwatch import defaults
@@ -36,12 +37,29 @@ def find_classifier(model: str) -> Path:
     return own if own.is_file() else SHIPPED / defaults.MODEL / CLASSIFIER
 
 
-def model_id(model: str) -> str:
-    """What results call it. The digest tells two models of one name apart."""
-    weights = find_weights(model)
-    digest = hashlib.sha256((checksum(weights) + checksum(find_classifier(model))).encode())
+def model_id(model: str, learnt: str = "") -> str:
+    """What results call it, perhaps with a learnt classifier. The digest tells namesakes apart."""
+    weights, classifier = find_weights(model), Path(learnt) if learnt else find_classifier(model)
+    digest = hashlib.sha256((checksum(weights) + checksum(classifier)).encode())
     name = weights.parent.name if weights.stem == "model" else weights.stem
-    return f"{name}@{digest.hexdigest()[:8]}"
+    return f"{name}{'+site' * bool(learnt)}@{digest.hexdigest()[:8]}"
+
+
+def classifier_files(weights: Path) -> dict[str, bytes]:
+    """A classifier and its export, by name."""
+    export = export_of(weights, "network")
+    return {each.name: each.read_bytes() for each in (weights, export, export.with_suffix(".bin"))}
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, data in files.items():
+        (folder / Path(name).name).write_bytes(data)
+
+
+def features_of(classifier: Path) -> Path:
+    """Where `irwatch train` leaves what `irwatch learn` needs in order to forget nothing."""
+    return classifier.with_suffix(".features.safetensors")
 
 
 def copy_detector(weights: Path, folder: Path) -> Path:

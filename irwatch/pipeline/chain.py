@@ -23,7 +23,9 @@ STEPS = (
     "classify",
     "report",
     "thumbnails",
+    "looks",
     "zones",
+    "quiet",
     "rules",
 )
 

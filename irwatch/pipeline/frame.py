@@ -1,6 +1,7 @@
 """What passes from step to step."""
 
 import functools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,18 +14,21 @@ from irwatch.types import Detections, Floats, Grey, Offset, Pixels
 from irwatch.v1.frame_pb2 import FrameInfo
 
 if TYPE_CHECKING:
+    from irwatch.models.layout import TrackInput
+    from irwatch.track.track import Track
     from irwatch.track.tracker import Tracker
 
 
 class Frame:
     """Only its pixels and its `info` cross from one process to the next."""
 
-    # What the steps from `background` to `report` give each other, within their process.
+    # What the steps from `background` to `looks` give each other, within their process.
     contrast: Grey
     background: Background | None = None
     spots: Floats = np.empty((0, 4), np.float32)
     detections = Detections()
     tracker: "Tracker"
+    looks: "Sequence[tuple[Track, TrackInput]]" = ()
 
     def __init__(self, info: FrameInfo, raw: Pixels, buffer: Pixels | None = None) -> None:
         self.info, self.raw, self.corrected = info, raw, raw

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from irwatch import defaults
 from irwatch.pipeline.frame import Frame
 from irwatch.site.rules import DEFAULT_RULES
+from irwatch.v1.looks_pb2 import QuietedThings
 from irwatch.v1.setup_pb2 import CameraSetup, Rule
 
 StateT = TypeVar("StateT")
@@ -28,9 +29,11 @@ class CameraSettings:
     camera_id: str = ""
     calibration: str = ""  # It replaces the pipeline's correction.
     detector_subtracts_bias: bool = False
+    classifier: str = ""  # The file of a learnt one, which replaces the model's.
     # Only for steps with `reads_setup`.
     setup: CameraSetup = field(default_factory=CameraSetup)
     site_rules: Sequence[Rule] = DEFAULT_RULES
+    quieted: QuietedThings = field(default_factory=QuietedThings)
 
 
 class Saved(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any
 from irwatch.classes import CLASSES
 from irwatch.errors import BadInputError
 from irwatch.results.json_form import as_json
+from irwatch.v1.alerts_pb2 import Alert
 from irwatch.v1.types_pb2 import Bearing, FrameResult, Track
 
 # Each one's media type and suffix.
@@ -24,6 +25,13 @@ DETECTION_COLUMNS = (
     *("zones", "alert", "rule"),
 )
 TRACK_COLUMNS = tuple(name for name in Track.DESCRIPTOR.fields_by_name if name != "thumbnail")
+ALERT_COLUMNS = (
+    *("alert_id", "kind", "camera_id", "start_time", "end_time", "summary", "replay", "rule"),
+    *("track_id", "label", "label_confidence", "azimuth", "elevation", "escalation_time"),
+    *("acknowledged_by", "acknowledge_time", "verdict", "note", "muted", "locked", "reviewer"),
+)
+# Without it, a spreadsheet takes a CSV file's UTF-8 for the local code page.
+BYTE_ORDER_MARK = "\ufeff"
 # As in the labels that `irwatch train` reads. MOTChallenge has -1 for "not given".
 MOT_CLASSES = {name: number for number, name in enumerate(CLASSES, 1)}
 # A spreadsheet would run a cell that starts with one of these.
@@ -57,6 +65,20 @@ def export_tracks(tracks: Iterable[Track], format: str) -> Iterator[str]:
         raise BadInputError("MOTChallenge text lists detections, and not tracks")
     records = map(as_json, tracks)
     return _csv(TRACK_COLUMNS, records) if format == "csv" else _json_lines(records)
+
+
+def export_alerts(alerts: Iterable[Alert], format: str) -> Iterator[str]:
+    if _checked(format) == "mot":
+        raise BadInputError("MOTChallenge text lists detections, and not alerts")
+    records = map(as_json, alerts)
+    rows = (
+        (seen := each.get("detection", {}))
+        | seen.get("bearing", {})
+        | each.get("review", {})
+        | each
+        for each in records
+    )
+    return _csv(ALERT_COLUMNS, rows) if format == "csv" else _json_lines(records)
 
 
 def _checked(format: str) -> str:

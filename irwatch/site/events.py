@@ -5,12 +5,14 @@ import hashlib
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
 
 RAISED, UPDATED, ENDED = "raised", "updated", "ended"
+REVIEWED, ESCALATED = "reviewed", "escalated"
 TARGET, UNIDENTIFIED = "target", "unidentified"
 CAMERA_DOWN, CAMERA_BLIND, CAMERA_OVERLOADED = "camera_down", "camera_blind", "camera_overloaded"
 OUTAGE, PROBLEM, DAMAGE = "outage", "problem", "damage"
 # The kinds of alert that a track raises, and a camera.
 TRACK_KINDS = (TARGET, UNIDENTIFIED)
 CAMERA_KINDS = (CAMERA_DOWN, CAMERA_BLIND, CAMERA_OVERLOADED)
+KINDS = (*TRACK_KINDS, *CAMERA_KINDS, OUTAGE, PROBLEM, DAMAGE)
 
 
 def raised(alert: Alert, time_ns: int, *identity: object) -> AlertEvent:
@@ -30,6 +32,16 @@ def updated(alert: Alert) -> AlertEvent:
 def ended(alert: Alert, time_ns: int) -> AlertEvent:
     event = _event(ENDED, alert)
     event.alert.end_time.FromNanoseconds(max(time_ns, alert.start_time.ToNanoseconds()))
+    return event
+
+
+def reviewed(alert: Alert, number: int) -> AlertEvent:
+    return AlertEvent(event_id=f"{alert.alert_id}-{REVIEWED}-{number}", event=REVIEWED, alert=alert)
+
+
+def escalated(alert: Alert, time_ns: int) -> AlertEvent:
+    event = _event(ESCALATED, alert)
+    event.alert.escalation_time.FromNanoseconds(time_ns)
     return event
 
 

@@ -12,12 +12,14 @@ from av.codec.hwaccel import HWAccel
 from irwatch.errors import BadInputError, IrwatchError
 from irwatch.limits import MAX_PIXELS, check_frame_size
 from irwatch.sources.frames import pixels_of
-from irwatch.sources.packets import Decoded, Decoder, Packet
+from irwatch.sources.packets import Coding, Decoded, Decoder, Original, Packet
 from irwatch.types import SECOND
 
 log = logging.getLogger(__name__)
 
 NANOSECOND = Fraction(1, SECOND)
+# Those whose packets say all that a decoder needs, apart from the extradata.
+CODECS = ("h264", "hevc", "mpeg4", "mpeg2video", "mjpeg", "vp8", "vp9")
 NVDEC_CODECS = ("h264", "hevc")
 
 
@@ -29,12 +31,20 @@ class VideoDecoder(Decoder):
         # need its slices spread over the cores.
         codec.thread_type, codec.thread_count = "SLICE", 0 if codec.name == "ffv1" else 1
         codec.options = {"max_pixels": str(2 * MAX_PIXELS)}  # Decoders count their padding too.
+        codec.copy_opaque = True  # So that a picture names its packet, in whatever order it comes.
         self._codec, self._name = codec, name
+        self._coding = Coding(codec.name, codec.extradata or b"") if codec.name in CODECS else None
         self._good = self._damaged = 0
 
     def decode(self, packet: Packet) -> Iterator[Decoded]:
         self._damaged += packet.data.is_corrupt
+        packet.data.opaque = packet.original
         return self._frames(packet.data)
+
+    def original(self, packet: Packet) -> Original | None:
+        if self._coding is None:
+            return None
+        return Original(self._coding, bytes(packet.data), packet.stamp_ns, packet.is_key)
 
     def reset(self) -> list[int | None]:
         held = []
@@ -62,7 +72,17 @@ class VideoDecoder(Decoder):
         for frame in frames:
             self._good += 1
             self._damaged += frame.is_corrupt
-            yield Decoded(frame.pts, pixels_of(frame))
+            if original := cast("Original | None", frame.opaque):
+                original.is_key |= frame.key_frame  # Pushed packets do not say.
+                if original.is_key:
+                    original.coding.rotation = frame.rotation
+            yield Decoded(frame.pts, pixels_of(frame), original)
+
+
+def av_packet(data: bytes) -> "av.Packet[Any]":
+    packet = av.Packet(len(data))  # Allocated by FFmpeg, with the padding that decoders read into.
+    packet.update(data)
+    return packet
 
 
 def packet_of(data: "av.Packet[Any]") -> Packet:

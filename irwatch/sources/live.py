@@ -14,7 +14,7 @@ from irwatch.limits import MAX_PIXELS
 from irwatch.sources.address import LOGIN_REFUSED, full_url, is_device, shown
 from irwatch.sources.advice import explain, login_advice
 from irwatch.sources.codec import decoder_for
-from irwatch.sources.packets import Decoded, Decoder, Packet, Source, Stream
+from irwatch.sources.packets import Decoded, Decoder, Original, Packet, Source, Stream
 from irwatch.sources.profiles import INFIRAY
 from irwatch.sources.reception import Reception
 from irwatch.sources.stacks import RawLayout
@@ -63,7 +63,7 @@ class LiveCamera(Source):
                 yield Stream(
                     reception.packets(TIMEOUT_SECONDS, self.stop),
                     _Deadline(decoder_for(video, self.name, self._nvdec)),
-                    lambda decoded: (Decoded(clock.time_of(at), each) for at, each in decoded),
+                    lambda decoded: (Decoded(clock.time_of(at), p, o) for at, p, o in decoded),
                     lambda: reception.waited > MAX_WAIT_SECONDS,
                 )
             reason = "it was closed"
@@ -170,6 +170,9 @@ class _Deadline(Decoder):
         elif now > self._since + self._seconds:
             raise _UndecodableError(f"nothing could be decoded for {self._seconds} s")
         return pictures
+
+    def original(self, packet: Packet) -> Original | None:
+        return self._decoder.original(packet)
 
     def reset(self) -> list[int | None]:
         return self._decoder.reset()

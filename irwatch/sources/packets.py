@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from irwatch.sources.timeline import Picture, Timeline
@@ -9,6 +10,28 @@ from irwatch.types import Pixels
 from irwatch.v1.state_pb2 import Position
 
 MAX_SKIPPED = 300  # Some streams mark no key frames.
+IMAGE = "image"  # In place of a codec: each packet is a JPEG or a PNG file.
+
+
+@dataclass(eq=False)
+class Coding:
+    """What it takes to decode one stream's packets again."""
+
+    codec: str  # FFmpeg's name, or IMAGE.
+    extradata: bytes = b""
+    rotation: int = 0
+
+
+@dataclass(eq=False, slots=True)
+class Original:
+    """A picture as its source sent it, for event clips."""
+
+    coding: Coding
+    data: bytes | Pixels
+    stamp_ns: int | None = None
+    is_key: bool = True
+    time_ns: int = 0  # A guess until it is decoded.
+    is_decoded: bool = False
 
 
 class Packet(NamedTuple):
@@ -17,17 +40,29 @@ class Packet(NamedTuple):
     data: Any  # Whatever its source's decoder takes.
     stamp_ns: int | None = None
     is_key: bool = True  # It can be decoded without those before it.
+    original: Original | None = None
 
 
 class Decoded(NamedTuple):
     stamp_ns: int | None
     pixels: Pixels | None  # None if it was skipped.
+    original: Original | None = None
+
+
+class SourceFrame(NamedTuple):
+    position: Position
+    pixels: Pixels | None
+    original: Original | None
 
 
 class Decoder:
     def decode(self, packet: Packet) -> Iterable[Decoded]:
         """The pictures that are ready, in the order in which they are shown."""
         raise NotImplementedError
+
+    def original(self, packet: Packet) -> Original | None:
+        """None if it could not be decoded elsewhere, or is no smaller than its pixels."""
+        return None
 
     def reset(self) -> list[int | None]:
         """Prepares for a key frame, and gives the timestamps of the pictures that it held back."""
@@ -45,7 +80,7 @@ class StillDecoder(Decoder):
         self._read = read
 
     def decode(self, packet: Packet) -> Iterable[Decoded]:
-        return [Decoded(packet.stamp_ns, self._read(packet.data))]
+        return [Decoded(packet.stamp_ns, self._read(packet.data), packet.original)]
 
 
 class Stream(NamedTuple):
@@ -77,19 +112,33 @@ class Source:
 
     def pictures(self, after: Position | None = None) -> Iterator[Picture]:
         """All the frames, as they were sent, unless a live source has to catch up."""
-        frames = self.read(after, is_behind=lambda: False)
-        return (Picture(position, pixels) for position, pixels in frames if pixels is not None)
+        frames = self.read(after, is_behind=lambda is_late: is_late)
+        return (Picture(position, pixels) for position, pixels, _ in frames if pixels is not None)
 
     def read(
-        self, after: Position | None, is_behind: Callable[[], bool]
-    ) -> Iterator[tuple[Position, Pixels | None]]:
-        """The same for a reader that may shed load: see `decode`."""
+        self,
+        after: Position | None,
+        is_behind: Callable[[bool], bool],
+        keep: Callable[[Original], None] | None = None,
+    ) -> Iterator[SourceFrame]:
+        """The same for a reader that may shed load: see `decode`.
+
+        `is_behind` is told whether the packets are late. `keep` gets them before they are decoded.
+        """
         timeline = Timeline(self.rate, after, self.is_live)
         with self.stream(after) as (packets, decoder, adjust, is_late):
-            for stamp_ns, pixels in adjust(
-                decode(packets, decoder, lambda: is_late() or is_behind())
-            ):
-                yield timeline.advance(stamp_ns), pixels
+            packets = _kept(packets, decoder, keep) if keep else packets
+            for each in adjust(decode(packets, decoder, lambda: is_behind(is_late()))):
+                yield SourceFrame(timeline.advance(each.stamp_ns), each.pixels, each.original)
+
+
+def _kept(
+    packets: Iterable[Packet], decoder: Decoder, keep: Callable[[Original], None]
+) -> Iterator[Packet]:
+    for packet in packets:
+        if original := decoder.original(packet):
+            keep(original)
+        yield Packet(packet.data, packet.stamp_ns, packet.is_key, original)
 
 
 def decode(

@@ -4,21 +4,27 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 
-import av
 import numpy as np
 
 from irwatch.errors import BadInputError, LimitError
 from irwatch.limits import check_frame_size
-from irwatch.sources.codec import VideoDecoder, new_codec
+from irwatch.sources.codec import VideoDecoder, av_packet, new_codec
 from irwatch.sources.images import decode_image
-from irwatch.sources.packets import Packet, Source, StillDecoder, Stream
+from irwatch.sources.packets import (
+    IMAGE,
+    Coding,
+    Original,
+    Packet,
+    Source,
+    SourceFrame,
+    StillDecoder,
+    Stream,
+)
 from irwatch.sources.timeline import number_after
 from irwatch.types import SECOND, Pixels
 from irwatch.v1.service_pb2 import PushFrame, PushRequest, RawImage, VideoFormat
 from irwatch.v1.state_pb2 import Position
 
-# Those whose packets say all that a decoder needs, apart from the extradata.
-CODECS = ("h264", "hevc", "mpeg4", "mpeg2video", "mjpeg", "vp8", "vp9")
 # After this many frames, the most by which their timestamps may outrun the rate. The first few may
 # have come in a burst.
 MAX_PACE = ((3, 300), (25, 20))
@@ -39,7 +45,7 @@ class PushedFeed(Source):
         first, video = number_after(after), self._video
         if not video.codec:
             packets = itertools.starmap(_still_of, enumerate(self._requests, first))
-            yield Stream(packets, StillDecoder(_pixels_of))
+            yield Stream(packets, _FrameDecoder())
             return
         if video.first_frame > first:
             raise BadInputError(
@@ -52,11 +58,14 @@ class PushedFeed(Source):
         )
 
     def read(
-        self, after: Position | None, is_behind: Callable[[], bool]
-    ) -> Iterator[tuple[Position, Pixels | None]]:
-        for position, pixels in super().read(after, is_behind):
-            self._check_pace(position)
-            yield position, pixels
+        self,
+        after: Position | None,
+        is_behind: Callable[[bool], bool],
+        keep: Callable[[Original], None] | None = None,
+    ) -> Iterator[SourceFrame]:
+        for frame in super().read(after, is_behind, keep):
+            self._check_pace(frame.position)
+            yield frame
 
     def _check_pace(self, position: Position) -> None:
         """In the wrong unit, timestamps make every target too fast to be tracked."""
@@ -66,6 +75,16 @@ class PushedFeed(Source):
                 f"the timestamps give {factor * self.rate:,.0f} frames a second, but the rate is "
                 f"{self.rate:g}: timestamp_ns is in nanoseconds, and frame_rate gives the rate"
             )
+
+
+class _FrameDecoder(StillDecoder):
+    def __init__(self) -> None:
+        super().__init__(_pixels_of)
+        self._coding = Coding(IMAGE)
+
+    def original(self, packet: Packet) -> Original | None:
+        data = packet.data[1].encoded
+        return Original(self._coding, data, packet.stamp_ns) if data else None
 
 
 def _still_of(number: int, request: PushRequest) -> Packet:
@@ -101,7 +120,6 @@ def _packet_of(request: PushRequest) -> Packet:
     data = request.packet.data
     if not data:  # An empty packet would tell the decoder that the video is over.
         raise BadInputError("a feed with PushOpen.video takes packets, each with data")
-    packet = av.Packet(len(data))  # Allocated by FFmpeg, with the padding that decoders read into.
-    packet.update(data)
+    packet = av_packet(data)
     packet.pts = request.packet.timestamp_ns if request.packet.HasField("timestamp_ns") else None
     return Packet(packet, packet.pts, is_key=False)  # Clients do not say which are.

@@ -47,13 +47,14 @@ STILLS_IN_A_RUN = 64
 VIDEO_STEP = 8
 
 
-def discover_sets(root: Path, for_tracks: bool = False) -> list[DataSet]:
-    """Every labelled set under `root`, but for those named as test or validation data."""
+def discover_sets(root: Path, for_tracks: bool = False, validation: bool = False) -> list[DataSet]:
+    """Every labelled set under `root` that is for training, or else for `validation`."""
     sets = []
 
     def add(kind: str, path: Path, **options: int) -> None:
         name = path.relative_to(root).as_posix()
-        if not NOT_FOR_TRAINING.search(name.lower()):
+        found = NOT_FOR_TRAINING.search(name.lower())
+        if (found and found[2].startswith("val")) if validation else not found:
             sets.append(
                 DataSet.model_validate({"kind": kind, "files": glob.escape(name), **options})
             )
@@ -75,7 +76,7 @@ def discover_sets(root: Path, for_tracks: bool = False) -> list[DataSet]:
             add("yolo", folder)
         elif images and is_background:
             add("backgrounds", folder)
-    if not sets:
+    if not sets and not validation:
         raise NotFoundError(f"{root} holds no COCO, YOLO or MOTChallenge labels to train on")
     return sets
 
@@ -84,8 +85,8 @@ def paths_of(root: Path, data_set: DataSet) -> list[Path]:
     return sorted(root / name for name in glob.glob(data_set.files, root_dir=root, recursive=True))  # noqa: PTH207
 
 
-def runs_of(root: Path, data_set: DataSet) -> list[Run]:
-    """The pictures for training, without those that are held out."""
+def runs_of(root: Path, data_set: DataSet, held_out: bool = False) -> list[Run]:
+    """The pictures for training, or else those that are held out."""
     runs: list[Run] = []
     stills: list[LabelledStill] = []
     for path in paths_of(root, data_set):
@@ -94,9 +95,9 @@ def runs_of(root: Path, data_set: DataSet) -> list[Run]:
             stills += [LabelledStill(image, []) for image in images]
         elif data_set.kind != "mot":
             stills += read_coco(path) if data_set.kind == "coco" else read_yolo(path)
-        elif not data_set.holds_out(path):
+        elif data_set.holds_out(path) == held_out:
             runs.append(functools.partial(_frames, path, read_mot(path), data_set.every))
-    stills = [still for still in stills if not data_set.holds_out(still.path)]
+    stills = [still for still in stills if data_set.holds_out(still.path) == held_out]
     return runs + [
         functools.partial(_stills, stills[start : start + STILLS_IN_A_RUN])
         for start in range(0, len(stills), STILLS_IN_A_RUN)

@@ -19,7 +19,13 @@ from irwatch.models.base import Model
 from irwatch.models.classifier import TrackClassifier
 from irwatch.models.default import ProposeAndVerify
 from irwatch.models.sodmamba.network import SodMamba
-from irwatch.models.store import CLASSIFIER, copy_detector, find_classifier, find_weights
+from irwatch.models.store import (
+    CLASSIFIER,
+    copy_detector,
+    features_of,
+    find_classifier,
+    find_weights,
+)
 from irwatch.models.unicd.union import UniCD
 from irwatch.models.weights import load_model, new_model, on_device, save_model
 from irwatch.training.checkpoint import Checkpoint
@@ -77,6 +83,8 @@ def train(
             if number < len(recipe.stages):
                 save_model(model, out / f"stage-{number}.safetensors")
     task.finish()
+    if isinstance(task, ClassifierTask):
+        task.save_features(features_of(weights))
     save_model(model, weights)
     draw_curves(checkpoint.curves, out)
     return weights

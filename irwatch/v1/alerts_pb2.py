@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from irwatch.v1 import types_pb2 as irwatch_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17irwatch/v1/alerts.proto\x12\nirwatch.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16irwatch/v1/types.proto\"\xcf\x02\n\x05\x41lert\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\tcamera_id\x18\x03 \x01(\t\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12.\n\nstart_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04rule\x18\x07 \x01(\t\x12(\n\tdetection\x18\x08 \x01(\x0b\x32\x15.irwatch.v1.Detection\x12\x18\n\x0b\x66rame_index\x18\t \x01(\x04H\x00\x88\x01\x01\x12\x15\n\x08revision\x18\n \x01(\rH\x01\x88\x01\x01\x12\x13\n\x06replay\x18\x0b \x01(\x08H\x02\x88\x01\x01\x42\x0e\n\x0c_frame_indexB\x0b\n\t_revisionB\t\n\x07_replay\"O\n\nAlertEvent\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\t\x12 \n\x05\x61lert\x18\x03 \x01(\x0b\x32\x11.irwatch.v1.Alertb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17irwatch/v1/alerts.proto\x12\nirwatch.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16irwatch/v1/types.proto\"\xce\x03\n\x05\x41lert\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\tcamera_id\x18\x03 \x01(\t\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12.\n\nstart_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04rule\x18\x07 \x01(\t\x12(\n\tdetection\x18\x08 \x01(\x0b\x32\x15.irwatch.v1.Detection\x12\x18\n\x0b\x66rame_index\x18\t \x01(\x04H\x00\x88\x01\x01\x12\x15\n\x08revision\x18\n \x01(\rH\x01\x88\x01\x01\x12\x13\n\x06replay\x18\x0b \x01(\x08H\x02\x88\x01\x01\x12\"\n\x06review\x18\x0c \x01(\x0b\x32\x12.irwatch.v1.Review\x12\x33\n\x0f\x65scalation_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\tthumbnail\x18\x0e \x01(\x0cH\x03\x88\x01\x01\x42\x0e\n\x0c_frame_indexB\x0b\n\t_revisionB\t\n\x07_replayB\x0c\n\n_thumbnail\"\xd1\x01\n\x06Review\x12\x17\n\x0f\x61\x63knowledged_by\x18\x01 \x01(\t\x12\x34\n\x10\x61\x63knowledge_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07verdict\x18\x03 \x01(\t\x12\x0c\n\x04note\x18\x04 \x01(\t\x12\r\n\x05muted\x18\x05 \x01(\x08\x12\x0e\n\x06locked\x18\x06 \x01(\x08\x12\x10\n\x08reviewer\x18\x07 \x01(\t\x12(\n\x04time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xa1\x01\n\nAlertEvent\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\t\x12 \n\x05\x61lert\x18\x03 \x01(\x0b\x32\x11.irwatch.v1.Alert\x12\x16\n\talert_url\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x19\n\x0csnapshot_url\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\x0c\n\n_alert_urlB\x0f\n\r_snapshot_urlb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,7 +34,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'irwatch.v1.alerts_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ALERT']._serialized_start=97
-  _globals['_ALERT']._serialized_end=432
-  _globals['_ALERTEVENT']._serialized_start=434
-  _globals['_ALERTEVENT']._serialized_end=513
+  _globals['_ALERT']._serialized_end=559
+  _globals['_REVIEW']._serialized_start=562
+  _globals['_REVIEW']._serialized_end=771
+  _globals['_ALERTEVENT']._serialized_start=774
+  _globals['_ALERTEVENT']._serialized_end=935
 # @@protoc_insertion_point(module_scope)

@@ -35,6 +35,9 @@ class Alert(_message.Message):
     FRAME_INDEX_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     REPLAY_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
+    ESCALATION_TIME_FIELD_NUMBER: _builtins.int
+    THUMBNAIL_FIELD_NUMBER: _builtins.int
     alert_id: _builtins.str
     """The same in all its events, however often one is delivered."""
     kind: _builtins.str
@@ -52,6 +55,8 @@ class Alert(_message.Message):
     """How often it has been updated, if it has."""
     replay: _builtins.bool
     """It is from a recording that runs flat out, and so says nothing of the sky now."""
+    thumbnail: _builtins.bytes
+    """A close-up of its track as a JPEG, where one is asked for and stored."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -60,6 +65,14 @@ class Alert(_message.Message):
 
     @_builtins.property
     def detection(self) -> _types_pb2.Detection: ...
+    @_builtins.property
+    def review(self) -> Global___Review:
+        """Set once somebody has acknowledged it."""
+
+    @_builtins.property
+    def escalation_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was escalated, because nobody had."""
+
     def __init__(
         self,
         *,
@@ -74,10 +87,13 @@ class Alert(_message.Message):
         frame_index: _builtins.int | None = ...,
         revision: _builtins.int | None = ...,
         replay: _builtins.bool | None = ...,
+        review: Global___Review | None = ...,
+        escalation_time: _timestamp_pb2.Timestamp | None = ...,
+        thumbnail: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "replay", b"replay", "revision", b"revision", "start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "_thumbnail", b"_thumbnail", "detection", b"detection", "end_time", b"end_time", "escalation_time", b"escalation_time", "frame_index", b"frame_index", "replay", b"replay", "review", b"review", "revision", b"revision", "start_time", b"start_time", "thumbnail", b"thumbnail"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "frame_index", b"frame_index", "kind", b"kind", "replay", b"replay", "revision", b"revision", "rule", b"rule", "start_time", b"start_time", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "_thumbnail", b"_thumbnail", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "escalation_time", b"escalation_time", "frame_index", b"frame_index", "kind", b"kind", "replay", b"replay", "review", b"review", "revision", b"revision", "rule", b"rule", "start_time", b"start_time", "summary", b"summary", "thumbnail", b"thumbnail"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__frame_index: _TypeAlias = _typing.Literal["frame_index"]  # noqa: Y015
     _WhichOneofArgType__frame_index: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index"]  # noqa: Y015
@@ -85,14 +101,67 @@ class Alert(_message.Message):
     _WhichOneofArgType__replay: _TypeAlias = _typing.Literal["_replay", b"_replay"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
     _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
+    _WhichOneofReturnType__thumbnail: _TypeAlias = _typing.Literal["thumbnail"]  # noqa: Y015
+    _WhichOneofArgType__thumbnail: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__frame_index) -> _WhichOneofReturnType__frame_index | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__replay) -> _WhichOneofReturnType__replay | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__thumbnail) -> _WhichOneofReturnType__thumbnail | None: ...
 
 Global___Alert: _TypeAlias = Alert  # noqa: Y015
+
+@_typing.final
+class Review(_message.Message):
+    """What people have made of an alert."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACKNOWLEDGED_BY_FIELD_NUMBER: _builtins.int
+    ACKNOWLEDGE_TIME_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    MUTED_FIELD_NUMBER: _builtins.int
+    LOCKED_FIELD_NUMBER: _builtins.int
+    REVIEWER_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    acknowledged_by: _builtins.str
+    """Who acknowledged it first, and when."""
+    verdict: _builtins.str
+    """"drone", "bird", "airplane", "helicopter", "clutter", or empty."""
+    note: _builtins.str
+    muted: _builtins.bool
+    """Its track disturbs nobody again, unless an unidentified one becomes a target."""
+    locked: _builtins.bool
+    """Retention spares it, with its video and its path."""
+    reviewer: _builtins.str
+    """Who changed any of this last, and when."""
+    @_builtins.property
+    def acknowledge_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        acknowledged_by: _builtins.str = ...,
+        acknowledge_time: _timestamp_pb2.Timestamp | None = ...,
+        verdict: _builtins.str = ...,
+        note: _builtins.str = ...,
+        muted: _builtins.bool = ...,
+        locked: _builtins.bool = ...,
+        reviewer: _builtins.str = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["acknowledge_time", b"acknowledge_time", "time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledge_time", b"acknowledge_time", "acknowledged_by", b"acknowledged_by", "locked", b"locked", "muted", b"muted", "note", b"note", "reviewer", b"reviewer", "time", b"time", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Review: _TypeAlias = Review  # noqa: Y015
 
 @_typing.final
 class AlertEvent(_message.Message):
@@ -103,10 +172,15 @@ class AlertEvent(_message.Message):
     EVENT_ID_FIELD_NUMBER: _builtins.int
     EVENT_FIELD_NUMBER: _builtins.int
     ALERT_FIELD_NUMBER: _builtins.int
+    ALERT_URL_FIELD_NUMBER: _builtins.int
+    SNAPSHOT_URL_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     """A receiver that has seen this ID has seen this event."""
     event: _builtins.str
-    """"raised", "updated" or "ended"."""
+    """"raised", "updated" or "ended". For those who ask, also "reviewed" or "escalated"."""
+    alert_url: _builtins.str
+    """For webhooks and MQTT, if there is a console: the alert's page, and a track's picture."""
+    snapshot_url: _builtins.str
     @_builtins.property
     def alert(self) -> Global___Alert: ...
     def __init__(
@@ -115,11 +189,20 @@ class AlertEvent(_message.Message):
         event_id: _builtins.str = ...,
         event: _builtins.str = ...,
         alert: Global___Alert | None = ...,
+        alert_url: _builtins.str | None = ...,
+        snapshot_url: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["alert", b"alert"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alert_url", b"_alert_url", "_snapshot_url", b"_snapshot_url", "alert", b"alert", "alert_url", b"alert_url", "snapshot_url", b"snapshot_url"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alert", b"alert", "event", b"event", "event_id", b"event_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alert_url", b"_alert_url", "_snapshot_url", b"_snapshot_url", "alert", b"alert", "alert_url", b"alert_url", "event", b"event", "event_id", b"event_id", "snapshot_url", b"snapshot_url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__alert_url: _TypeAlias = _typing.Literal["alert_url"]  # noqa: Y015
+    _WhichOneofArgType__alert_url: _TypeAlias = _typing.Literal["_alert_url", b"_alert_url"]  # noqa: Y015
+    _WhichOneofReturnType__snapshot_url: _TypeAlias = _typing.Literal["snapshot_url"]  # noqa: Y015
+    _WhichOneofArgType__snapshot_url: _TypeAlias = _typing.Literal["_snapshot_url", b"_snapshot_url"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__alert_url) -> _WhichOneofReturnType__alert_url | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__snapshot_url) -> _WhichOneofReturnType__snapshot_url | None: ...
 
 Global___AlertEvent: _TypeAlias = AlertEvent  # noqa: Y015

@@ -22,10 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from irwatch.v1 import looks_pb2 as irwatch_dot_v1_dot_looks__pb2
 from irwatch.v1 import types_pb2 as irwatch_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16irwatch/v1/frame.proto\x12\nirwatch.v1\x1a\x16irwatch/v1/types.proto\"\xa8\x03\n\tFrameInfo\x12\r\n\x05index\x18\x01 \x01(\x04\x12\x0e\n\x06number\x18\x02 \x01(\x04\x12\x0f\n\x07time_ns\x18\x03 \x01(\x03\x12\x0e\n\x06repeat\x18\x04 \x01(\x08\x12\x13\n\x06\x63hange\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x66\x61ult\x18\x06 \x01(\t\x12\x10\n\x08is_stale\x18\x0e \x01(\x08\x12\x0c\n\x04\x62ias\x18\x07 \x01(\x0c\x12\x11\n\tis_biased\x18\x08 \x01(\x08\x12(\n\x06motion\x18\t \x01(\x0b\x32\x18.irwatch.v1.CameraMotion\x12\r\n\x05model\x18\n \x01(\t\x12)\n\x07tracked\x18\x0b \x01(\x0b\x32\x18.irwatch.v1.TrackedFrame\x12\x39\n\nthumbnails\x18\x0c \x03(\x0b\x32%.irwatch.v1.FrameInfo.ThumbnailsEntry\x12\'\n\x06result\x18\r \x01(\x0b\x32\x17.irwatch.v1.FrameResult\x1a\x31\n\x0fThumbnailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x42\t\n\x07_change\"U\n\x0c\x43\x61meraMotion\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\x12\x0c\n\x04lost\x18\x03 \x01(\x08\x12\x13\n\x0bwas_turning\x18\x04 \x01(\x08\x12\x0c\n\x04step\x18\x05 \x03(\x01\"\xdb\x01\n\x0cTrackedFrame\x12%\n\x06tracks\x18\x01 \x03(\x0b\x32\x15.irwatch.v1.Detection\x12\x11\n\tblindness\x18\x02 \x01(\t\x12\x0e\n\x06notice\x18\x03 \x01(\t\x12\x34\n\x06sigmas\x18\x04 \x03(\x0b\x32$.irwatch.v1.TrackedFrame.SigmasEntry\x12\r\n\x05pan_x\x18\x05 \x01(\x01\x12\r\n\x05pan_y\x18\x06 \x01(\x01\x1a-\n\x0bSigmasEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16irwatch/v1/frame.proto\x12\nirwatch.v1\x1a\x16irwatch/v1/looks.proto\x1a\x16irwatch/v1/types.proto\"\x99\x04\n\tFrameInfo\x12\r\n\x05index\x18\x01 \x01(\x04\x12\x0e\n\x06number\x18\x02 \x01(\x04\x12\x0f\n\x07time_ns\x18\x03 \x01(\x03\x12\x0e\n\x06repeat\x18\x04 \x01(\x08\x12\x13\n\x06\x63hange\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x66\x61ult\x18\x06 \x01(\t\x12\x10\n\x08is_stale\x18\x0e \x01(\x08\x12\x0c\n\x04\x62ias\x18\x07 \x01(\x0c\x12\x11\n\tis_biased\x18\x08 \x01(\x08\x12(\n\x06motion\x18\t \x01(\x0b\x32\x18.irwatch.v1.CameraMotion\x12\r\n\x05model\x18\n \x01(\t\x12)\n\x07tracked\x18\x0b \x01(\x0b\x32\x18.irwatch.v1.TrackedFrame\x12\x39\n\nthumbnails\x18\x0c \x03(\x0b\x32%.irwatch.v1.FrameInfo.ThumbnailsEntry\x12/\n\x05looks\x18\x0f \x03(\x0b\x32 .irwatch.v1.FrameInfo.LooksEntry\x12\'\n\x06result\x18\r \x01(\x0b\x32\x17.irwatch.v1.FrameResult\x1a\x31\n\x0fThumbnailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x1a>\n\nLooksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1f\n\x05value\x18\x02 \x01(\x0b\x32\x10.irwatch.v1.Look:\x02\x38\x01\x42\t\n\x07_change\"U\n\x0c\x43\x61meraMotion\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\x12\x0c\n\x04lost\x18\x03 \x01(\x08\x12\x13\n\x0bwas_turning\x18\x04 \x01(\x08\x12\x0c\n\x04step\x18\x05 \x03(\x01\"\xdb\x01\n\x0cTrackedFrame\x12%\n\x06tracks\x18\x01 \x03(\x0b\x32\x15.irwatch.v1.Detection\x12\x11\n\tblindness\x18\x02 \x01(\t\x12\x0e\n\x06notice\x18\x03 \x01(\t\x12\x34\n\x06sigmas\x18\x04 \x03(\x0b\x32$.irwatch.v1.TrackedFrame.SigmasEntry\x12\r\n\x05pan_x\x18\x05 \x01(\x01\x12\r\n\x05pan_y\x18\x06 \x01(\x01\x1a-\n\x0bSigmasEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,16 +35,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_FRAMEINFO_THUMBNAILSENTRY']._loaded_options = None
   _globals['_FRAMEINFO_THUMBNAILSENTRY']._serialized_options = b'8\001'
+  _globals['_FRAMEINFO_LOOKSENTRY']._loaded_options = None
+  _globals['_FRAMEINFO_LOOKSENTRY']._serialized_options = b'8\001'
   _globals['_TRACKEDFRAME_SIGMASENTRY']._loaded_options = None
   _globals['_TRACKEDFRAME_SIGMASENTRY']._serialized_options = b'8\001'
-  _globals['_FRAMEINFO']._serialized_start=63
-  _globals['_FRAMEINFO']._serialized_end=487
-  _globals['_FRAMEINFO_THUMBNAILSENTRY']._serialized_start=427
-  _globals['_FRAMEINFO_THUMBNAILSENTRY']._serialized_end=476
-  _globals['_CAMERAMOTION']._serialized_start=489
-  _globals['_CAMERAMOTION']._serialized_end=574
-  _globals['_TRACKEDFRAME']._serialized_start=577
-  _globals['_TRACKEDFRAME']._serialized_end=796
-  _globals['_TRACKEDFRAME_SIGMASENTRY']._serialized_start=751
-  _globals['_TRACKEDFRAME_SIGMASENTRY']._serialized_end=796
+  _globals['_FRAMEINFO']._serialized_start=87
+  _globals['_FRAMEINFO']._serialized_end=624
+  _globals['_FRAMEINFO_THUMBNAILSENTRY']._serialized_start=500
+  _globals['_FRAMEINFO_THUMBNAILSENTRY']._serialized_end=549
+  _globals['_FRAMEINFO_LOOKSENTRY']._serialized_start=551
+  _globals['_FRAMEINFO_LOOKSENTRY']._serialized_end=613
+  _globals['_CAMERAMOTION']._serialized_start=626
+  _globals['_CAMERAMOTION']._serialized_end=711
+  _globals['_TRACKEDFRAME']._serialized_start=714
+  _globals['_TRACKEDFRAME']._serialized_end=933
+  _globals['_TRACKEDFRAME_SIGMASENTRY']._serialized_start=888
+  _globals['_TRACKEDFRAME_SIGMASENTRY']._serialized_end=933
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from irwatch.v1 import looks_pb2 as _looks_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
 import builtins as _builtins
 import sys
@@ -45,6 +46,27 @@ class FrameInfo(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class LooksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _looks_pb2.Look: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _looks_pb2.Look | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     INDEX_FIELD_NUMBER: _builtins.int
     NUMBER_FIELD_NUMBER: _builtins.int
     TIME_NS_FIELD_NUMBER: _builtins.int
@@ -58,6 +80,7 @@ class FrameInfo(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     TRACKED_FIELD_NUMBER: _builtins.int
     THUMBNAILS_FIELD_NUMBER: _builtins.int
+    LOOKS_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """As in FrameResult."""
@@ -86,6 +109,10 @@ class FrameInfo(_message.Message):
         """JPEG close-ups for the history, by track ID."""
 
     @_builtins.property
+    def looks(self) -> _containers.MessageMap[_builtins.str, _looks_pb2.Look]:
+        """Those of the classifier's looks that the history keeps, by track ID."""
+
+    @_builtins.property
     def result(self) -> _types_pb2.FrameResult: ...
     def __init__(
         self,
@@ -103,11 +130,12 @@ class FrameInfo(_message.Message):
         model: _builtins.str = ...,
         tracked: Global___TrackedFrame | None = ...,
         thumbnails: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
+        looks: _abc.Mapping[_builtins.str, _looks_pb2.Look] | None = ...,
         result: _types_pb2.FrameResult | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "change", b"change", "motion", b"motion", "result", b"result", "tracked", b"tracked"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "bias", b"bias", "change", b"change", "fault", b"fault", "index", b"index", "is_biased", b"is_biased", "is_stale", b"is_stale", "model", b"model", "motion", b"motion", "number", b"number", "repeat", b"repeat", "result", b"result", "thumbnails", b"thumbnails", "time_ns", b"time_ns", "tracked", b"tracked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "bias", b"bias", "change", b"change", "fault", b"fault", "index", b"index", "is_biased", b"is_biased", "is_stale", b"is_stale", "looks", b"looks", "model", b"model", "motion", b"motion", "number", b"number", "repeat", b"repeat", "result", b"result", "thumbnails", b"thumbnails", "time_ns", b"time_ns", "tracked", b"tracked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__change: _TypeAlias = _typing.Literal["change"]  # noqa: Y015
     _WhichOneofArgType__change: _TypeAlias = _typing.Literal["_change", b"_change"]  # noqa: Y015

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from irwatch.v1 import clips_pb2 as _clips_pb2
 from irwatch.v1 import coverage_pb2 as _coverage_pb2
 from irwatch.v1 import service_pb2 as _service_pb2
 import builtins as _builtins
@@ -138,6 +139,60 @@ class FollowAlertsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FollowAlertsResponse: _TypeAlias = FollowAlertsResponse  # noqa: Y015
+
+@_typing.final
+class GetPiecesRequest(_message.Message):
+    """Whose video, and after which piece."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ALERT_ID_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    alert_id: _builtins.str
+    part: _builtins.int
+    after: _builtins.int
+    def __init__(
+        self,
+        *,
+        alert_id: _builtins.str = ...,
+        part: _builtins.int | None = ...,
+        after: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_part", b"_part", "part", b"part"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_part", b"_part", "after", b"after", "alert_id", b"alert_id", "part", b"part"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__part: _TypeAlias = _typing.Literal["part"]  # noqa: Y015
+    _WhichOneofArgType__part: _TypeAlias = _typing.Literal["_part", b"_part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__part) -> _WhichOneofReturnType__part | None: ...
+
+Global___GetPiecesRequest: _TypeAlias = GetPiecesRequest  # noqa: Y015
+
+@_typing.final
+class GetPiecesResponse(_message.Message):
+    """Some pieces in the order in which they were stored. There are none at the end."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PIECES_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    last: _builtins.int
+    @_builtins.property
+    def pieces(self) -> _containers.RepeatedCompositeFieldContainer[_clips_pb2.VideoPiece]: ...
+    def __init__(
+        self,
+        *,
+        pieces: _abc.Iterable[_clips_pb2.VideoPiece] | None = ...,
+        last: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["last", b"last", "pieces", b"pieces"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPiecesResponse: _TypeAlias = GetPiecesResponse  # noqa: Y015
 
 @_typing.final
 class GetConditionRequest(_message.Message):

@@ -316,6 +316,45 @@ class ListCamerasResponse(_message.Message):
 Global___ListCamerasResponse: _TypeAlias = ListCamerasResponse  # noqa: Y015
 
 @_typing.final
+class ListStoredCamerasRequest(_message.Message):
+    """Has no options."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListStoredCamerasRequest: _TypeAlias = ListStoredCamerasRequest  # noqa: Y015
+
+@_typing.final
+class ListStoredCamerasResponse(_message.Message):
+    """In order."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAMERA_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        camera_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListStoredCamerasResponse: _TypeAlias = ListStoredCamerasResponse  # noqa: Y015
+
+@_typing.final
 class GetCameraRequest(_message.Message):
     """The camera to give."""
 
@@ -1117,12 +1156,15 @@ class SubscribeAlertsRequest(_message.Message):
     CAMERA_IDS_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     INCLUDE_REPLAYS_FIELD_NUMBER: _builtins.int
+    INCLUDE_REVIEWS_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """Go on after the response that had this cursor. The default is from now, beginning with the
     alerts that have not ended.
     """
     include_replays: _builtins.bool
     """Also give replays, whatever the service's `alerts.send_replays` says."""
+    include_reviews: _builtins.bool
+    """Also give the events "reviewed" and "escalated", which may come after an alert's end."""
     @_builtins.property
     def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Empty for all."""
@@ -1133,10 +1175,11 @@ class SubscribeAlertsRequest(_message.Message):
         camera_ids: _abc.Iterable[_builtins.str] | None = ...,
         cursor: _builtins.str = ...,
         include_replays: _builtins.bool = ...,
+        include_reviews: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids", "cursor", b"cursor", "include_replays", b"include_replays"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["camera_ids", b"camera_ids", "cursor", b"cursor", "include_replays", b"include_replays", "include_reviews", b"include_reviews"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1179,12 +1222,21 @@ class QueryAlertsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
+    KINDS_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
+    WITH_THUMBNAILS_FIELD_NUMBER: _builtins.int
     active: _builtins.bool
     """Only those that have not ended."""
     page_size: _builtins.int
     page_token: _builtins.str
     ended: _builtins.bool
     """Only those that have ended, the last to end first."""
+    review: _builtins.str
+    """Only those that are "unreviewed", "acknowledged" or "locked", or that have this verdict.
+    "waiting" gives the unreviewed alerts of live tracks, but not an `unidentified` one whose track
+    has become a target.
+    """
+    with_thumbnails: _builtins.bool
     @_builtins.property
     def camera_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Empty for all."""
@@ -1192,6 +1244,10 @@ class QueryAlertsRequest(_message.Message):
     @_builtins.property
     def time_range(self) -> Global___TimeRange:
         """Those that overlap it."""
+
+    @_builtins.property
+    def kinds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Only those of these kinds."""
 
     def __init__(
         self,
@@ -1202,10 +1258,13 @@ class QueryAlertsRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         ended: _builtins.bool = ...,
+        kinds: _abc.Iterable[_builtins.str] | None = ...,
+        review: _builtins.str = ...,
+        with_thumbnails: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "camera_ids", b"camera_ids", "ended", b"ended", "page_size", b"page_size", "page_token", b"page_token", "time_range", b"time_range"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "camera_ids", b"camera_ids", "ended", b"ended", "kinds", b"kinds", "page_size", b"page_size", "page_token", b"page_token", "review", b"review", "time_range", b"time_range", "with_thumbnails", b"with_thumbnails"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1465,6 +1524,7 @@ class GetTrackRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
+    """Six or more of its first characters will do."""
     page_size: _builtins.int
     page_token: _builtins.str
     def __init__(
@@ -1491,6 +1551,7 @@ class GetTrackResponse(_message.Message):
     TRACK_FIELD_NUMBER: _builtins.int
     PATH_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
@@ -1499,16 +1560,21 @@ class GetTrackResponse(_message.Message):
     def path(self) -> _containers.RepeatedCompositeFieldContainer[_types_pb2.FrameResult]:
         """Its frames in order, each with this track's detection alone."""
 
+    @_builtins.property
+    def setup(self) -> _setup_pb2.CameraSetup:
+        """On the first page: the camera's pose, zones and rules at the track's start, if they are stored."""
+
     def __init__(
         self,
         *,
         track: _types_pb2.Track | None = ...,
         path: _abc.Iterable[_types_pb2.FrameResult] | None = ...,
         next_page_token: _builtins.str = ...,
+        setup: _setup_pb2.CameraSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["track", b"track"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "track", b"track"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "path", b"path", "track", b"track"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "path", b"path", "setup", b"setup", "track", b"track"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1556,17 +1622,43 @@ class GetTimelineResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class TracksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SPANS_FIELD_NUMBER: _builtins.int
+    TRACKS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimelineSpan]: ...
+    @_builtins.property
+    def tracks(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How many tracks of each label overlap the whole range: those that QueryTracks gives."""
+
     def __init__(
         self,
         *,
         spans: _abc.Iterable[Global___TimelineSpan] | None = ...,
+        tracks: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["spans", b"spans"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["spans", b"spans", "tracks", b"tracks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1574,7 +1666,7 @@ Global___GetTimelineResponse: _TypeAlias = GetTimelineResponse  # noqa: Y015
 
 @_typing.final
 class TimelineSpan(_message.Message):
-    """The tracks that start within a span of time."""
+    """The tracks of a span of time."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1618,18 +1710,43 @@ class TimelineSpan(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class PresentEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TIME_RANGE_FIELD_NUMBER: _builtins.int
     TRACKS_FIELD_NUMBER: _builtins.int
     COVERAGE_FIELD_NUMBER: _builtins.int
+    PRESENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def time_range(self) -> Global___TimeRange: ...
     @_builtins.property
     def tracks(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """How many have each label."""
+        """How many of each label start within it."""
 
     @_builtins.property
     def coverage(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """The filter's live cameras' seconds, summed by CoverageSpan.cause."""
+
+    @_builtins.property
+    def present(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How many of each label overlap it."""
 
     def __init__(
         self,
@@ -1637,10 +1754,11 @@ class TimelineSpan(_message.Message):
         time_range: Global___TimeRange | None = ...,
         tracks: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         coverage: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        present: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time_range", b"time_range"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "time_range", b"time_range", "tracks", b"tracks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "present", b"present", "time_range", b"time_range", "tracks", b"tracks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

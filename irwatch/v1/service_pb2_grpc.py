@@ -3,6 +3,8 @@
 import grpc
 import warnings
 
+from irwatch.v1 import learning_pb2 as irwatch_dot_v1_dot_learning__pb2
+from irwatch.v1 import review_pb2 as irwatch_dot_v1_dot_review__pb2
 from irwatch.v1 import service_pb2 as irwatch_dot_v1_dot_service__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -109,6 +111,61 @@ class IrwatchServiceStub:
                 '/irwatch.v1.IrwatchService/QueryAlerts',
                 request_serializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.FromString,
+                _registered_method=True)
+        self.GetAlert = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/GetAlert',
+                request_serializer=irwatch_dot_v1_dot_review__pb2.GetAlertRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_review__pb2.GetAlertResponse.FromString,
+                _registered_method=True)
+        self.ReviewAlert = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/ReviewAlert',
+                request_serializer=irwatch_dot_v1_dot_review__pb2.ReviewAlertRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_review__pb2.ReviewAlertResponse.FromString,
+                _registered_method=True)
+        self.JudgeTrack = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/JudgeTrack',
+                request_serializer=irwatch_dot_v1_dot_review__pb2.JudgeTrackRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_review__pb2.JudgeTrackResponse.FromString,
+                _registered_method=True)
+        self.QueryVerdicts = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/QueryVerdicts',
+                request_serializer=irwatch_dot_v1_dot_review__pb2.QueryVerdictsRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_review__pb2.QueryVerdictsResponse.FromString,
+                _registered_method=True)
+        self.GetClip = channel.unary_stream(
+                '/irwatch.v1.IrwatchService/GetClip',
+                request_serializer=irwatch_dot_v1_dot_review__pb2.GetClipRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_review__pb2.GetClipResponse.FromString,
+                _registered_method=True)
+        self.GetEvidence = channel.unary_stream(
+                '/irwatch.v1.IrwatchService/GetEvidence',
+                request_serializer=irwatch_dot_v1_dot_review__pb2.GetEvidenceRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_review__pb2.GetEvidenceResponse.FromString,
+                _registered_method=True)
+        self.ExportLabels = channel.unary_stream(
+                '/irwatch.v1.IrwatchService/ExportLabels',
+                request_serializer=irwatch_dot_v1_dot_review__pb2.ExportLabelsRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_review__pb2.ExportLabelsResponse.FromString,
+                _registered_method=True)
+        self.Learn = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/Learn',
+                request_serializer=irwatch_dot_v1_dot_learning__pb2.LearnRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_learning__pb2.LearnResponse.FromString,
+                _registered_method=True)
+        self.GetLearning = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/GetLearning',
+                request_serializer=irwatch_dot_v1_dot_learning__pb2.GetLearningRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_learning__pb2.GetLearningResponse.FromString,
+                _registered_method=True)
+        self.UseClassifier = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/UseClassifier',
+                request_serializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierResponse.FromString,
+                _registered_method=True)
+        self.ListStoredCameras = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/ListStoredCameras',
+                request_serializer=irwatch_dot_v1_dot_service__pb2.ListStoredCamerasRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_service__pb2.ListStoredCamerasResponse.FromString,
                 _registered_method=True)
         self.QueryCoverage = channel.unary_unary(
                 '/irwatch.v1.IrwatchService/QueryCoverage',
@@ -261,6 +318,83 @@ class IrwatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetAlert(self, request, context):
+        """Gives one alert, with its clip, its track and the camera's setup as it was.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewAlert(self, request, context):
+        """Acknowledges an alert, and may judge, annotate, mute or lock it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JudgeTrack(self, request, context):
+        """Gives a verdict on a track, whether or not it alerted, or takes one back.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def QueryVerdicts(self, request, context):
+        """Pages through the verdicts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetClip(self, request, context):
+        """Gives one part of an alert's video, for watching.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetEvidence(self, request, context):
+        """Gives an alert's videos, path and report, with their hashes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportLabels(self, request, context):
+        """Gives the clips that have verdicts, as a set for `irwatch train` and `irwatch eval`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Learn(self, request, context):
+        """Starts to refit the track classifier from the verdicts. ALREADY_EXISTS while that runs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetLearning(self, request, context):
+        """Gives the runs of Learn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UseClassifier(self, request, context):
+        """Switches to another learnt classifier, or back to the model's own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListStoredCameras(self, request, context):
+        """Names the cameras that have stored tracks or alerts, removed ones too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def QueryCoverage(self, request, context):
         """Pages through the record of when cameras were watched, newest first.
         """
@@ -290,7 +424,7 @@ class IrwatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetTimeline(self, request, context):
-        """Counts the stored tracks by when they start, and says how much was watched then.
+        """Counts the stored tracks over time, and says how much was watched then.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -387,6 +521,61 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     servicer.QueryAlerts,
                     request_deserializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.SerializeToString,
+            ),
+            'GetAlert': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAlert,
+                    request_deserializer=irwatch_dot_v1_dot_review__pb2.GetAlertRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_review__pb2.GetAlertResponse.SerializeToString,
+            ),
+            'ReviewAlert': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewAlert,
+                    request_deserializer=irwatch_dot_v1_dot_review__pb2.ReviewAlertRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_review__pb2.ReviewAlertResponse.SerializeToString,
+            ),
+            'JudgeTrack': grpc.unary_unary_rpc_method_handler(
+                    servicer.JudgeTrack,
+                    request_deserializer=irwatch_dot_v1_dot_review__pb2.JudgeTrackRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_review__pb2.JudgeTrackResponse.SerializeToString,
+            ),
+            'QueryVerdicts': grpc.unary_unary_rpc_method_handler(
+                    servicer.QueryVerdicts,
+                    request_deserializer=irwatch_dot_v1_dot_review__pb2.QueryVerdictsRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_review__pb2.QueryVerdictsResponse.SerializeToString,
+            ),
+            'GetClip': grpc.unary_stream_rpc_method_handler(
+                    servicer.GetClip,
+                    request_deserializer=irwatch_dot_v1_dot_review__pb2.GetClipRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_review__pb2.GetClipResponse.SerializeToString,
+            ),
+            'GetEvidence': grpc.unary_stream_rpc_method_handler(
+                    servicer.GetEvidence,
+                    request_deserializer=irwatch_dot_v1_dot_review__pb2.GetEvidenceRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_review__pb2.GetEvidenceResponse.SerializeToString,
+            ),
+            'ExportLabels': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportLabels,
+                    request_deserializer=irwatch_dot_v1_dot_review__pb2.ExportLabelsRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_review__pb2.ExportLabelsResponse.SerializeToString,
+            ),
+            'Learn': grpc.unary_unary_rpc_method_handler(
+                    servicer.Learn,
+                    request_deserializer=irwatch_dot_v1_dot_learning__pb2.LearnRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_learning__pb2.LearnResponse.SerializeToString,
+            ),
+            'GetLearning': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLearning,
+                    request_deserializer=irwatch_dot_v1_dot_learning__pb2.GetLearningRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_learning__pb2.GetLearningResponse.SerializeToString,
+            ),
+            'UseClassifier': grpc.unary_unary_rpc_method_handler(
+                    servicer.UseClassifier,
+                    request_deserializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierResponse.SerializeToString,
+            ),
+            'ListStoredCameras': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListStoredCameras,
+                    request_deserializer=irwatch_dot_v1_dot_service__pb2.ListStoredCamerasRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_service__pb2.ListStoredCamerasResponse.SerializeToString,
             ),
             'QueryCoverage': grpc.unary_unary_rpc_method_handler(
                     servicer.QueryCoverage,
@@ -830,6 +1019,303 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/QueryAlerts',
             irwatch_dot_v1_dot_service__pb2.QueryAlertsRequest.SerializeToString,
             irwatch_dot_v1_dot_service__pb2.QueryAlertsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAlert(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetAlert',
+            irwatch_dot_v1_dot_review__pb2.GetAlertRequest.SerializeToString,
+            irwatch_dot_v1_dot_review__pb2.GetAlertResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewAlert(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/ReviewAlert',
+            irwatch_dot_v1_dot_review__pb2.ReviewAlertRequest.SerializeToString,
+            irwatch_dot_v1_dot_review__pb2.ReviewAlertResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JudgeTrack(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/JudgeTrack',
+            irwatch_dot_v1_dot_review__pb2.JudgeTrackRequest.SerializeToString,
+            irwatch_dot_v1_dot_review__pb2.JudgeTrackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def QueryVerdicts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/QueryVerdicts',
+            irwatch_dot_v1_dot_review__pb2.QueryVerdictsRequest.SerializeToString,
+            irwatch_dot_v1_dot_review__pb2.QueryVerdictsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetClip(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetClip',
+            irwatch_dot_v1_dot_review__pb2.GetClipRequest.SerializeToString,
+            irwatch_dot_v1_dot_review__pb2.GetClipResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetEvidence(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetEvidence',
+            irwatch_dot_v1_dot_review__pb2.GetEvidenceRequest.SerializeToString,
+            irwatch_dot_v1_dot_review__pb2.GetEvidenceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportLabels(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/ExportLabels',
+            irwatch_dot_v1_dot_review__pb2.ExportLabelsRequest.SerializeToString,
+            irwatch_dot_v1_dot_review__pb2.ExportLabelsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Learn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/Learn',
+            irwatch_dot_v1_dot_learning__pb2.LearnRequest.SerializeToString,
+            irwatch_dot_v1_dot_learning__pb2.LearnResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLearning(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetLearning',
+            irwatch_dot_v1_dot_learning__pb2.GetLearningRequest.SerializeToString,
+            irwatch_dot_v1_dot_learning__pb2.GetLearningResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UseClassifier(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/UseClassifier',
+            irwatch_dot_v1_dot_learning__pb2.UseClassifierRequest.SerializeToString,
+            irwatch_dot_v1_dot_learning__pb2.UseClassifierResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListStoredCameras(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/ListStoredCameras',
+            irwatch_dot_v1_dot_service__pb2.ListStoredCamerasRequest.SerializeToString,
+            irwatch_dot_v1_dot_service__pb2.ListStoredCamerasResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,8 @@ The API. docs/api.md gives examples, limits and status codes."""
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from irwatch.v1 import learning_pb2 as _learning_pb2
+from irwatch.v1 import review_pb2 as _review_pb2
 from irwatch.v1 import service_pb2 as _service_pb2
 import abc as _abc_1
 import grpc as _grpc
@@ -71,6 +73,28 @@ class IrwatchServiceStub:
     """Follows alerts as they start and end. The first response holds only a cursor."""
     QueryAlerts: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryAlertsRequest, _service_pb2.QueryAlertsResponse]
     """Pages through the stored alerts, newest first."""
+    GetAlert: _grpc.UnaryUnaryMultiCallable[_review_pb2.GetAlertRequest, _review_pb2.GetAlertResponse]
+    """Gives one alert, with its clip, its track and the camera's setup as it was."""
+    ReviewAlert: _grpc.UnaryUnaryMultiCallable[_review_pb2.ReviewAlertRequest, _review_pb2.ReviewAlertResponse]
+    """Acknowledges an alert, and may judge, annotate, mute or lock it."""
+    JudgeTrack: _grpc.UnaryUnaryMultiCallable[_review_pb2.JudgeTrackRequest, _review_pb2.JudgeTrackResponse]
+    """Gives a verdict on a track, whether or not it alerted, or takes one back."""
+    QueryVerdicts: _grpc.UnaryUnaryMultiCallable[_review_pb2.QueryVerdictsRequest, _review_pb2.QueryVerdictsResponse]
+    """Pages through the verdicts."""
+    GetClip: _grpc.UnaryStreamMultiCallable[_review_pb2.GetClipRequest, _review_pb2.GetClipResponse]
+    """Gives one part of an alert's video, for watching."""
+    GetEvidence: _grpc.UnaryStreamMultiCallable[_review_pb2.GetEvidenceRequest, _review_pb2.GetEvidenceResponse]
+    """Gives an alert's videos, path and report, with their hashes."""
+    ExportLabels: _grpc.UnaryStreamMultiCallable[_review_pb2.ExportLabelsRequest, _review_pb2.ExportLabelsResponse]
+    """Gives the clips that have verdicts, as a set for `irwatch train` and `irwatch eval`."""
+    Learn: _grpc.UnaryUnaryMultiCallable[_learning_pb2.LearnRequest, _learning_pb2.LearnResponse]
+    """Starts to refit the track classifier from the verdicts. ALREADY_EXISTS while that runs."""
+    GetLearning: _grpc.UnaryUnaryMultiCallable[_learning_pb2.GetLearningRequest, _learning_pb2.GetLearningResponse]
+    """Gives the runs of Learn."""
+    UseClassifier: _grpc.UnaryUnaryMultiCallable[_learning_pb2.UseClassifierRequest, _learning_pb2.UseClassifierResponse]
+    """Switches to another learnt classifier, or back to the model's own."""
+    ListStoredCameras: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListStoredCamerasRequest, _service_pb2.ListStoredCamerasResponse]
+    """Names the cameras that have stored tracks or alerts, removed ones too."""
     QueryCoverage: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryCoverageRequest, _service_pb2.QueryCoverageResponse]
     """Pages through the record of when cameras were watched, newest first."""
     QueryDetections: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryDetectionsRequest, _service_pb2.QueryDetectionsResponse]
@@ -80,7 +104,7 @@ class IrwatchServiceStub:
     GetTrack: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetTrackRequest, _service_pb2.GetTrackResponse]
     """Gives one track and pages through its whole path."""
     GetTimeline: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetTimelineRequest, _service_pb2.GetTimelineResponse]
-    """Counts the stored tracks by when they start, and says how much was watched then."""
+    """Counts the stored tracks over time, and says how much was watched then."""
     GetStatus: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetStatusRequest, _service_pb2.GetStatusResponse]
     """Gives the cameras and the workers. UNAVAILABLE until the service is ready."""
     ScalePool: _grpc.UnaryUnaryMultiCallable[_service_pb2.ScalePoolRequest, _service_pb2.ScalePoolResponse]
@@ -129,6 +153,28 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     """Follows alerts as they start and end. The first response holds only a cursor."""
     QueryAlerts: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryAlertsRequest, _service_pb2.QueryAlertsResponse]  # type: ignore[assignment]
     """Pages through the stored alerts, newest first."""
+    GetAlert: _aio.UnaryUnaryMultiCallable[_review_pb2.GetAlertRequest, _review_pb2.GetAlertResponse]  # type: ignore[assignment]
+    """Gives one alert, with its clip, its track and the camera's setup as it was."""
+    ReviewAlert: _aio.UnaryUnaryMultiCallable[_review_pb2.ReviewAlertRequest, _review_pb2.ReviewAlertResponse]  # type: ignore[assignment]
+    """Acknowledges an alert, and may judge, annotate, mute or lock it."""
+    JudgeTrack: _aio.UnaryUnaryMultiCallable[_review_pb2.JudgeTrackRequest, _review_pb2.JudgeTrackResponse]  # type: ignore[assignment]
+    """Gives a verdict on a track, whether or not it alerted, or takes one back."""
+    QueryVerdicts: _aio.UnaryUnaryMultiCallable[_review_pb2.QueryVerdictsRequest, _review_pb2.QueryVerdictsResponse]  # type: ignore[assignment]
+    """Pages through the verdicts."""
+    GetClip: _aio.UnaryStreamMultiCallable[_review_pb2.GetClipRequest, _review_pb2.GetClipResponse]  # type: ignore[assignment]
+    """Gives one part of an alert's video, for watching."""
+    GetEvidence: _aio.UnaryStreamMultiCallable[_review_pb2.GetEvidenceRequest, _review_pb2.GetEvidenceResponse]  # type: ignore[assignment]
+    """Gives an alert's videos, path and report, with their hashes."""
+    ExportLabels: _aio.UnaryStreamMultiCallable[_review_pb2.ExportLabelsRequest, _review_pb2.ExportLabelsResponse]  # type: ignore[assignment]
+    """Gives the clips that have verdicts, as a set for `irwatch train` and `irwatch eval`."""
+    Learn: _aio.UnaryUnaryMultiCallable[_learning_pb2.LearnRequest, _learning_pb2.LearnResponse]  # type: ignore[assignment]
+    """Starts to refit the track classifier from the verdicts. ALREADY_EXISTS while that runs."""
+    GetLearning: _aio.UnaryUnaryMultiCallable[_learning_pb2.GetLearningRequest, _learning_pb2.GetLearningResponse]  # type: ignore[assignment]
+    """Gives the runs of Learn."""
+    UseClassifier: _aio.UnaryUnaryMultiCallable[_learning_pb2.UseClassifierRequest, _learning_pb2.UseClassifierResponse]  # type: ignore[assignment]
+    """Switches to another learnt classifier, or back to the model's own."""
+    ListStoredCameras: _aio.UnaryUnaryMultiCallable[_service_pb2.ListStoredCamerasRequest, _service_pb2.ListStoredCamerasResponse]  # type: ignore[assignment]
+    """Names the cameras that have stored tracks or alerts, removed ones too."""
     QueryCoverage: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryCoverageRequest, _service_pb2.QueryCoverageResponse]  # type: ignore[assignment]
     """Pages through the record of when cameras were watched, newest first."""
     QueryDetections: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryDetectionsRequest, _service_pb2.QueryDetectionsResponse]  # type: ignore[assignment]
@@ -138,7 +184,7 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     GetTrack: _aio.UnaryUnaryMultiCallable[_service_pb2.GetTrackRequest, _service_pb2.GetTrackResponse]  # type: ignore[assignment]
     """Gives one track and pages through its whole path."""
     GetTimeline: _aio.UnaryUnaryMultiCallable[_service_pb2.GetTimelineRequest, _service_pb2.GetTimelineResponse]  # type: ignore[assignment]
-    """Counts the stored tracks by when they start, and says how much was watched then."""
+    """Counts the stored tracks over time, and says how much was watched then."""
     GetStatus: _aio.UnaryUnaryMultiCallable[_service_pb2.GetStatusRequest, _service_pb2.GetStatusResponse]  # type: ignore[assignment]
     """Gives the cameras and the workers. UNAVAILABLE until the service is ready."""
     ScalePool: _aio.UnaryUnaryMultiCallable[_service_pb2.ScalePoolRequest, _service_pb2.ScalePoolResponse]  # type: ignore[assignment]
@@ -276,6 +322,94 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         """Pages through the stored alerts, newest first."""
 
     @_abc_1.abstractmethod
+    def GetAlert(
+        self,
+        request: _review_pb2.GetAlertRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_review_pb2.GetAlertResponse, _abc.Awaitable[_review_pb2.GetAlertResponse]]:
+        """Gives one alert, with its clip, its track and the camera's setup as it was."""
+
+    @_abc_1.abstractmethod
+    def ReviewAlert(
+        self,
+        request: _review_pb2.ReviewAlertRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_review_pb2.ReviewAlertResponse, _abc.Awaitable[_review_pb2.ReviewAlertResponse]]:
+        """Acknowledges an alert, and may judge, annotate, mute or lock it."""
+
+    @_abc_1.abstractmethod
+    def JudgeTrack(
+        self,
+        request: _review_pb2.JudgeTrackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_review_pb2.JudgeTrackResponse, _abc.Awaitable[_review_pb2.JudgeTrackResponse]]:
+        """Gives a verdict on a track, whether or not it alerted, or takes one back."""
+
+    @_abc_1.abstractmethod
+    def QueryVerdicts(
+        self,
+        request: _review_pb2.QueryVerdictsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_review_pb2.QueryVerdictsResponse, _abc.Awaitable[_review_pb2.QueryVerdictsResponse]]:
+        """Pages through the verdicts."""
+
+    @_abc_1.abstractmethod
+    def GetClip(
+        self,
+        request: _review_pb2.GetClipRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_review_pb2.GetClipResponse], _abc.AsyncIterator[_review_pb2.GetClipResponse]]:
+        """Gives one part of an alert's video, for watching."""
+
+    @_abc_1.abstractmethod
+    def GetEvidence(
+        self,
+        request: _review_pb2.GetEvidenceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_review_pb2.GetEvidenceResponse], _abc.AsyncIterator[_review_pb2.GetEvidenceResponse]]:
+        """Gives an alert's videos, path and report, with their hashes."""
+
+    @_abc_1.abstractmethod
+    def ExportLabels(
+        self,
+        request: _review_pb2.ExportLabelsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_review_pb2.ExportLabelsResponse], _abc.AsyncIterator[_review_pb2.ExportLabelsResponse]]:
+        """Gives the clips that have verdicts, as a set for `irwatch train` and `irwatch eval`."""
+
+    @_abc_1.abstractmethod
+    def Learn(
+        self,
+        request: _learning_pb2.LearnRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_learning_pb2.LearnResponse, _abc.Awaitable[_learning_pb2.LearnResponse]]:
+        """Starts to refit the track classifier from the verdicts. ALREADY_EXISTS while that runs."""
+
+    @_abc_1.abstractmethod
+    def GetLearning(
+        self,
+        request: _learning_pb2.GetLearningRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_learning_pb2.GetLearningResponse, _abc.Awaitable[_learning_pb2.GetLearningResponse]]:
+        """Gives the runs of Learn."""
+
+    @_abc_1.abstractmethod
+    def UseClassifier(
+        self,
+        request: _learning_pb2.UseClassifierRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_learning_pb2.UseClassifierResponse, _abc.Awaitable[_learning_pb2.UseClassifierResponse]]:
+        """Switches to another learnt classifier, or back to the model's own."""
+
+    @_abc_1.abstractmethod
+    def ListStoredCameras(
+        self,
+        request: _service_pb2.ListStoredCamerasRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ListStoredCamerasResponse, _abc.Awaitable[_service_pb2.ListStoredCamerasResponse]]:
+        """Names the cameras that have stored tracks or alerts, removed ones too."""
+
+    @_abc_1.abstractmethod
     def QueryCoverage(
         self,
         request: _service_pb2.QueryCoverageRequest,
@@ -313,7 +447,7 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.GetTimelineRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.GetTimelineResponse, _abc.Awaitable[_service_pb2.GetTimelineResponse]]:
-        """Counts the stored tracks by when they start, and says how much was watched then."""
+        """Counts the stored tracks over time, and says how much was watched then."""
 
     @_abc_1.abstractmethod
     def GetStatus(

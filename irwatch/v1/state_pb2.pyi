@@ -70,8 +70,11 @@ class SourceState(_message.Message):
 
     POSITION_FIELD_NUMBER: _builtins.int
     START_NS_FIELD_NUMBER: _builtins.int
+    KEEP_UNTIL_NS_FIELD_NUMBER: _builtins.int
     start_ns: _builtins.int
     """The capture time of picture 0 in this pass over the source."""
+    keep_until_ns: _builtins.int
+    """Until when its video is to be kept."""
     @_builtins.property
     def position(self) -> Global___Position: ...
     def __init__(
@@ -79,10 +82,11 @@ class SourceState(_message.Message):
         *,
         position: Global___Position | None = ...,
         start_ns: _builtins.int = ...,
+        keep_until_ns: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "start_ns", b"start_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["keep_until_ns", b"keep_until_ns", "position", b"position", "start_ns", b"start_ns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -510,6 +514,50 @@ class HistoryState(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HistoryState: _TypeAlias = HistoryState  # noqa: Y015
+
+@_typing.final
+class QuietState(_message.Message):
+    """The tracks that might be quieted clutter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class MatchedNsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    MATCHED_NS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def matched_ns(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """By track ID: when each last matched a quieted thing, or 0 once it has shown itself to be none."""
+
+    def __init__(
+        self,
+        *,
+        matched_ns: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matched_ns", b"matched_ns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QuietState: _TypeAlias = QuietState  # noqa: Y015
 
 @_typing.final
 class RecentTargets(_message.Message):

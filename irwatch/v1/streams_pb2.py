@@ -23,12 +23,13 @@ _sym_db = _symbol_database.Default()
 
 
 from irwatch.v1 import frame_pb2 as irwatch_dot_v1_dot_frame__pb2
+from irwatch.v1 import looks_pb2 as irwatch_dot_v1_dot_looks__pb2
 from irwatch.v1 import service_pb2 as irwatch_dot_v1_dot_service__pb2
 from irwatch.v1 import setup_pb2 as irwatch_dot_v1_dot_setup__pb2
 from irwatch.v1 import types_pb2 as irwatch_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18irwatch/v1/streams.proto\x12\nirwatch.v1\x1a\x16irwatch/v1/frame.proto\x1a\x18irwatch/v1/service.proto\x1a\x16irwatch/v1/setup.proto\x1a\x16irwatch/v1/types.proto\"\x86\x03\n\nCameraSpec\x12\x11\n\tcamera_id\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x10\n\x08realtime\x18\x03 \x01(\x08\x12\x0c\n\x04loop\x18\x04 \x01(\x08\x12\x13\n\x0b\x66irst_index\x18\x05 \x01(\x04\x12\x10\n\x08start_ns\x18\x06 \x01(\x03\x12\x12\n\nframe_rate\x18\x07 \x01(\x01\x12\x14\n\x0c\x66rame_pixels\x18\x08 \x01(\x04\x12\x14\n\x0crecording_id\x18\t \x01(\t\x12&\n\x05video\x18\n \x01(\x0b\x32\x17.irwatch.v1.VideoFormat\x12\x13\n\x0b\x63\x61libration\x18\x0b \x01(\t\x12*\n\x07options\x18\x0c \x01(\x0b\x32\x19.irwatch.v1.SourceOptions\x12\x10\n\x08\x64\x65\x63lared\x18\r \x01(\x08\x12/\n\x0e\x64\x65\x63lared_setup\x18\x0e \x01(\x0b\x32\x17.irwatch.v1.CameraSetup\x12\x10\n\x08is_dated\x18\x0f \x01(\x08\x12\x10\n\x08\x63\x61n_wait\x18\x10 \x01(\x08\"x\n\nCheckpoint\x12\x38\n\tsnapshots\x18\x01 \x03(\x0b\x32%.irwatch.v1.Checkpoint.SnapshotsEntry\x1a\x30\n\x0eSnapshotsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x8a\x03\n\x05Lease\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12$\n\x04spec\x18\x03 \x01(\x0b\x32\x16.irwatch.v1.CameraSpec\x12\x12\n\nnext_index\x18\x04 \x01(\x04\x12*\n\ncheckpoint\x18\x05 \x01(\x0b\x32\x16.irwatch.v1.Checkpoint\x12/\n\x07inboxes\x18\x06 \x03(\x0b\x32\x1e.irwatch.v1.Lease.InboxesEntry\x12\x12\n\nframes_url\x18\x07 \x01(\t\x12\x0f\n\x07session\x18\x08 \x01(\t\x12\x15\n\rcareful_until\x18\t \x01(\x04\x12\x12\n\nskip_until\x18\n \x01(\x04\x12\x1f\n\x17\x64\x65tector_subtracts_bias\x18\x0b \x01(\x08\x12\x14\n\x0csource_epoch\x18\x0c \x01(\x04\x12\x17\n\x0flost_checkpoint\x18\r \x01(\x08\x1a.\n\x0cInboxesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xcc\x01\n\x08\x45nvelope\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12!\n\x04open\x18\x03 \x01(\x0b\x32\x11.irwatch.v1.LeaseH\x00\x12\x0f\n\x05\x63lose\x18\x04 \x01(\x08H\x00\x12*\n\x05\x66rame\x18\x05 \x01(\x0b\x32\x19.irwatch.v1.FrameInFlightH\x00\x12$\n\x03\x65nd\x18\x06 \x01(\x0b\x32\x15.irwatch.v1.SourceEndH\x00\x12\x13\n\tcommitted\x18\x07 \x01(\x04H\x00\x42\t\n\x07\x63ontent\"\x91\x02\n\rFrameInFlight\x12#\n\x04info\x18\x01 \x01(\x0b\x32\x15.irwatch.v1.FrameInfo\x12\x12\n\nread_until\x18\x02 \x01(\x04\x12\x17\n\x0f\x63ommitted_until\x18\x03 \x01(\x04\x12\r\n\x05store\x18\x04 \x01(\t\x12\x0c\n\x04slot\x18\x05 \x01(\r\x12\r\n\x05width\x18\x06 \x01(\r\x12\x0e\n\x06height\x18\x07 \x01(\r\x12\x0c\n\x04\x62its\x18\x08 \x01(\r\x12\x14\n\x0cis_corrected\x18\t \x01(\x08\x12\x11\n\tstamps_ns\x18\n \x03(\x03\x12*\n\ncheckpoint\x18\x0b \x01(\x0b\x32\x16.irwatch.v1.Checkpoint\x12\x0f\n\x07\x66\x61ilure\x18\x0c \x01(\t\"u\n\nThumbnails\x12\x36\n\x08pictures\x18\x01 \x03(\x0b\x32$.irwatch.v1.Thumbnails.PicturesEntry\x1a/\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x1c\n\tSourceEnd\x12\x0f\n\x07\x66\x61ilure\x18\x01 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18irwatch/v1/streams.proto\x12\nirwatch.v1\x1a\x16irwatch/v1/frame.proto\x1a\x16irwatch/v1/looks.proto\x1a\x18irwatch/v1/service.proto\x1a\x16irwatch/v1/setup.proto\x1a\x16irwatch/v1/types.proto\"\x86\x03\n\nCameraSpec\x12\x11\n\tcamera_id\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x10\n\x08realtime\x18\x03 \x01(\x08\x12\x0c\n\x04loop\x18\x04 \x01(\x08\x12\x13\n\x0b\x66irst_index\x18\x05 \x01(\x04\x12\x10\n\x08start_ns\x18\x06 \x01(\x03\x12\x12\n\nframe_rate\x18\x07 \x01(\x01\x12\x14\n\x0c\x66rame_pixels\x18\x08 \x01(\x04\x12\x14\n\x0crecording_id\x18\t \x01(\t\x12&\n\x05video\x18\n \x01(\x0b\x32\x17.irwatch.v1.VideoFormat\x12\x13\n\x0b\x63\x61libration\x18\x0b \x01(\t\x12*\n\x07options\x18\x0c \x01(\x0b\x32\x19.irwatch.v1.SourceOptions\x12\x10\n\x08\x64\x65\x63lared\x18\r \x01(\x08\x12/\n\x0e\x64\x65\x63lared_setup\x18\x0e \x01(\x0b\x32\x17.irwatch.v1.CameraSetup\x12\x10\n\x08is_dated\x18\x0f \x01(\x08\x12\x10\n\x08\x63\x61n_wait\x18\x10 \x01(\x08\"x\n\nCheckpoint\x12\x38\n\tsnapshots\x18\x01 \x03(\x0b\x32%.irwatch.v1.Checkpoint.SnapshotsEntry\x1a\x30\n\x0eSnapshotsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x9e\x03\n\x05Lease\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12$\n\x04spec\x18\x03 \x01(\x0b\x32\x16.irwatch.v1.CameraSpec\x12\x12\n\nnext_index\x18\x04 \x01(\x04\x12*\n\ncheckpoint\x18\x05 \x01(\x0b\x32\x16.irwatch.v1.Checkpoint\x12/\n\x07inboxes\x18\x06 \x03(\x0b\x32\x1e.irwatch.v1.Lease.InboxesEntry\x12\x12\n\nframes_url\x18\x07 \x01(\t\x12\x0f\n\x07session\x18\x08 \x01(\t\x12\x15\n\rcareful_until\x18\t \x01(\x04\x12\x12\n\nskip_until\x18\n \x01(\x04\x12\x1f\n\x17\x64\x65tector_subtracts_bias\x18\x0b \x01(\x08\x12\x14\n\x0csource_epoch\x18\x0c \x01(\x04\x12\x17\n\x0flost_checkpoint\x18\r \x01(\x08\x12\x12\n\nclassifier\x18\x0e \x01(\t\x1a.\n\x0cInboxesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xe2\x01\n\x08\x45nvelope\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12!\n\x04open\x18\x03 \x01(\x0b\x32\x11.irwatch.v1.LeaseH\x00\x12\x0f\n\x05\x63lose\x18\x04 \x01(\x08H\x00\x12*\n\x05\x66rame\x18\x05 \x01(\x0b\x32\x19.irwatch.v1.FrameInFlightH\x00\x12$\n\x03\x65nd\x18\x06 \x01(\x0b\x32\x15.irwatch.v1.SourceEndH\x00\x12)\n\tcommitted\x18\x07 \x01(\x0b\x32\x14.irwatch.v1.ProgressH\x00\x42\t\n\x07\x63ontent\"<\n\x08Progress\x12\r\n\x05until\x18\x01 \x01(\x04\x12\x0f\n\x07time_ns\x18\x02 \x01(\x03\x12\x10\n\x08\x61lert_ns\x18\x03 \x01(\x03\"\x91\x02\n\rFrameInFlight\x12#\n\x04info\x18\x01 \x01(\x0b\x32\x15.irwatch.v1.FrameInfo\x12\x12\n\nread_until\x18\x02 \x01(\x04\x12\x17\n\x0f\x63ommitted_until\x18\x03 \x01(\x04\x12\r\n\x05store\x18\x04 \x01(\t\x12\x0c\n\x04slot\x18\x05 \x01(\r\x12\r\n\x05width\x18\x06 \x01(\r\x12\x0e\n\x06height\x18\x07 \x01(\r\x12\x0c\n\x04\x62its\x18\x08 \x01(\r\x12\x14\n\x0cis_corrected\x18\t \x01(\x08\x12\x11\n\tstamps_ns\x18\n \x03(\x03\x12*\n\ncheckpoint\x18\x0b \x01(\x0b\x32\x16.irwatch.v1.Checkpoint\x12\x0f\n\x07\x66\x61ilure\x18\x0c \x01(\t\"\xaa\x02\n\x0b\x41ttachments\x12;\n\nthumbnails\x18\x01 \x03(\x0b\x32\'.irwatch.v1.Attachments.ThumbnailsEntry\x12\x31\n\x05looks\x18\x02 \x03(\x0b\x32\".irwatch.v1.Attachments.LooksEntry\x12&\n\x05setup\x18\x03 \x01(\x0b\x32\x17.irwatch.v1.CameraSetup\x12\x10\n\x08snapshot\x18\x04 \x01(\x0c\x1a\x31\n\x0fThumbnailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x1a>\n\nLooksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1f\n\x05value\x18\x02 \x01(\x0b\x32\x10.irwatch.v1.Look:\x02\x38\x01\"\x1c\n\tSourceEnd\x12\x0f\n\x07\x66\x61ilure\x18\x01 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,26 +40,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHECKPOINT_SNAPSHOTSENTRY']._serialized_options = b'8\001'
   _globals['_LEASE_INBOXESENTRY']._loaded_options = None
   _globals['_LEASE_INBOXESENTRY']._serialized_options = b'8\001'
-  _globals['_THUMBNAILS_PICTURESENTRY']._loaded_options = None
-  _globals['_THUMBNAILS_PICTURESENTRY']._serialized_options = b'8\001'
-  _globals['_CAMERASPEC']._serialized_start=139
-  _globals['_CAMERASPEC']._serialized_end=529
-  _globals['_CHECKPOINT']._serialized_start=531
-  _globals['_CHECKPOINT']._serialized_end=651
-  _globals['_CHECKPOINT_SNAPSHOTSENTRY']._serialized_start=603
-  _globals['_CHECKPOINT_SNAPSHOTSENTRY']._serialized_end=651
-  _globals['_LEASE']._serialized_start=654
-  _globals['_LEASE']._serialized_end=1048
-  _globals['_LEASE_INBOXESENTRY']._serialized_start=1002
-  _globals['_LEASE_INBOXESENTRY']._serialized_end=1048
-  _globals['_ENVELOPE']._serialized_start=1051
-  _globals['_ENVELOPE']._serialized_end=1255
-  _globals['_FRAMEINFLIGHT']._serialized_start=1258
-  _globals['_FRAMEINFLIGHT']._serialized_end=1531
-  _globals['_THUMBNAILS']._serialized_start=1533
-  _globals['_THUMBNAILS']._serialized_end=1650
-  _globals['_THUMBNAILS_PICTURESENTRY']._serialized_start=1603
-  _globals['_THUMBNAILS_PICTURESENTRY']._serialized_end=1650
-  _globals['_SOURCEEND']._serialized_start=1652
-  _globals['_SOURCEEND']._serialized_end=1680
+  _globals['_ATTACHMENTS_THUMBNAILSENTRY']._loaded_options = None
+  _globals['_ATTACHMENTS_THUMBNAILSENTRY']._serialized_options = b'8\001'
+  _globals['_ATTACHMENTS_LOOKSENTRY']._loaded_options = None
+  _globals['_ATTACHMENTS_LOOKSENTRY']._serialized_options = b'8\001'
+  _globals['_CAMERASPEC']._serialized_start=163
+  _globals['_CAMERASPEC']._serialized_end=553
+  _globals['_CHECKPOINT']._serialized_start=555
+  _globals['_CHECKPOINT']._serialized_end=675
+  _globals['_CHECKPOINT_SNAPSHOTSENTRY']._serialized_start=627
+  _globals['_CHECKPOINT_SNAPSHOTSENTRY']._serialized_end=675
+  _globals['_LEASE']._serialized_start=678
+  _globals['_LEASE']._serialized_end=1092
+  _globals['_LEASE_INBOXESENTRY']._serialized_start=1046
+  _globals['_LEASE_INBOXESENTRY']._serialized_end=1092
+  _globals['_ENVELOPE']._serialized_start=1095
+  _globals['_ENVELOPE']._serialized_end=1321
+  _globals['_PROGRESS']._serialized_start=1323
+  _globals['_PROGRESS']._serialized_end=1383
+  _globals['_FRAMEINFLIGHT']._serialized_start=1386
+  _globals['_FRAMEINFLIGHT']._serialized_end=1659
+  _globals['_ATTACHMENTS']._serialized_start=1662
+  _globals['_ATTACHMENTS']._serialized_end=1960
+  _globals['_ATTACHMENTS_THUMBNAILSENTRY']._serialized_start=1847
+  _globals['_ATTACHMENTS_THUMBNAILSENTRY']._serialized_end=1896
+  _globals['_ATTACHMENTS_LOOKSENTRY']._serialized_start=1898
+  _globals['_ATTACHMENTS_LOOKSENTRY']._serialized_end=1960
+  _globals['_SOURCEEND']._serialized_start=1962
+  _globals['_SOURCEEND']._serialized_end=1990
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from irwatch.v1 import frame_pb2 as _frame_pb2
+from irwatch.v1 import looks_pb2 as _looks_pb2
 from irwatch.v1 import service_pb2 as _service_pb2
 from irwatch.v1 import setup_pb2 as _setup_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
@@ -182,6 +183,7 @@ class Lease(_message.Message):
     DETECTOR_SUBTRACTS_BIAS_FIELD_NUMBER: _builtins.int
     SOURCE_EPOCH_FIELD_NUMBER: _builtins.int
     LOST_CHECKPOINT_FIELD_NUMBER: _builtins.int
+    CLASSIFIER_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """The camera's name in Redis keys."""
     epoch: _builtins.int
@@ -201,6 +203,8 @@ class Lease(_message.Message):
     """The epoch in which its source was opened. A move of the later stages leaves that open."""
     lost_checkpoint: _builtins.bool
     """Its stored checkpoint could not be read."""
+    classifier: _builtins.str
+    """The digest of the learnt classifier to use, if any."""
     @_builtins.property
     def spec(self) -> Global___CameraSpec: ...
     @_builtins.property
@@ -225,10 +229,11 @@ class Lease(_message.Message):
         detector_subtracts_bias: _builtins.bool = ...,
         source_epoch: _builtins.int = ...,
         lost_checkpoint: _builtins.bool = ...,
+        classifier: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "detector_subtracts_bias", b"detector_subtracts_bias", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "lost_checkpoint", b"lost_checkpoint", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "source_epoch", b"source_epoch", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["careful_until", b"careful_until", "checkpoint", b"checkpoint", "classifier", b"classifier", "detector_subtracts_bias", b"detector_subtracts_bias", "epoch", b"epoch", "frames_url", b"frames_url", "inboxes", b"inboxes", "key", b"key", "lost_checkpoint", b"lost_checkpoint", "next_index", b"next_index", "session", b"session", "skip_until", b"skip_until", "source_epoch", b"source_epoch", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -250,14 +255,14 @@ class Envelope(_message.Message):
     key: _builtins.str
     epoch: _builtins.int
     close: _builtins.bool
-    committed: _builtins.int
-    """To the decoder: every frame before this index is committed."""
     @_builtins.property
     def open(self) -> Global___Lease: ...
     @_builtins.property
     def frame(self) -> Global___FrameInFlight: ...
     @_builtins.property
     def end(self) -> Global___SourceEnd: ...
+    @_builtins.property
+    def committed(self) -> Global___Progress: ...
     def __init__(
         self,
         *,
@@ -267,7 +272,7 @@ class Envelope(_message.Message):
         close: _builtins.bool = ...,
         frame: Global___FrameInFlight | None = ...,
         end: Global___SourceEnd | None = ...,
-        committed: _builtins.int = ...,
+        committed: Global___Progress | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "committed", b"committed", "content", b"content", "end", b"end", "frame", b"frame", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -278,6 +283,35 @@ class Envelope(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_content) -> _WhichOneofReturnType_content | None: ...
 
 Global___Envelope: _TypeAlias = Envelope  # noqa: Y015
+
+@_typing.final
+class Progress(_message.Message):
+    """What the last stage tells the decoder."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UNTIL_FIELD_NUMBER: _builtins.int
+    TIME_NS_FIELD_NUMBER: _builtins.int
+    ALERT_NS_FIELD_NUMBER: _builtins.int
+    until: _builtins.int
+    """Every frame before this index is committed, and the last of them has this time."""
+    time_ns: _builtins.int
+    alert_ns: _builtins.int
+    """The time of the newest of them around which video is to be kept, if one has come since."""
+    def __init__(
+        self,
+        *,
+        until: _builtins.int = ...,
+        time_ns: _builtins.int = ...,
+        alert_ns: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alert_ns", b"alert_ns", "time_ns", b"time_ns", "until", b"until"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Progress: _TypeAlias = Progress  # noqa: Y015
 
 @_typing.final
 class FrameInFlight(_message.Message):
@@ -345,13 +379,13 @@ class FrameInFlight(_message.Message):
 Global___FrameInFlight: _TypeAlias = FrameInFlight  # noqa: Y015
 
 @_typing.final
-class Thumbnails(_message.Message):
-    """JPEG close-ups that go to the history beside a result."""
+class Attachments(_message.Message):
+    """What goes to the history beside a result. It is stored."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
-    class PicturesEntry(_message.Message):
+    class ThumbnailsEntry(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         KEY_FIELD_NUMBER: _builtins.int
@@ -370,23 +404,58 @@ class Thumbnails(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-    PICTURES_FIELD_NUMBER: _builtins.int
+    @_typing.final
+    class LooksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _looks_pb2.Look: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _looks_pb2.Look | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    THUMBNAILS_FIELD_NUMBER: _builtins.int
+    LOOKS_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    SNAPSHOT_FIELD_NUMBER: _builtins.int
+    snapshot: _builtins.bytes
+    """The whole picture as a JPEG, with a new alert."""
     @_builtins.property
-    def pictures(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
-        """By track ID."""
+    def thumbnails(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
+        """JPEG close-ups, and the classifier's looks, by track ID."""
+
+    @_builtins.property
+    def looks(self) -> _containers.MessageMap[_builtins.str, _looks_pb2.Look]: ...
+    @_builtins.property
+    def setup(self) -> _setup_pb2.CameraSetup:
+        """The setup that applies, with a new track or alert, if it has changed since it was last given."""
 
     def __init__(
         self,
         *,
-        pictures: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
+        thumbnails: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
+        looks: _abc.Mapping[_builtins.str, _looks_pb2.Look] | None = ...,
+        setup: _setup_pb2.CameraSetup | None = ...,
+        snapshot: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pictures", b"pictures"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["looks", b"looks", "setup", b"setup", "snapshot", b"snapshot", "thumbnails", b"thumbnails"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Thumbnails: _TypeAlias = Thumbnails  # noqa: Y015
+Global___Attachments: _TypeAlias = Attachments  # noqa: Y015
 
 @_typing.final
 class SourceEnd(_message.Message):

@@ -304,6 +304,8 @@ class Track(_message.Message):
     LAST_FRAME_INDEX_FIELD_NUMBER: _builtins.int
     DETECTION_COUNT_FIELD_NUMBER: _builtins.int
     THUMBNAIL_FIELD_NUMBER: _builtins.int
+    LABEL_CONFIDENCE_FIELD_NUMBER: _builtins.int
+    ALERTED_AS_DRONE_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     camera_id: _builtins.str
     label: _builtins.str
@@ -315,6 +317,10 @@ class Track(_message.Message):
     detection_count: _builtins.int
     thumbnail: _builtins.bytes
     """A close-up of the target as a JPEG, where one is asked for and stored."""
+    label_confidence: _builtins.float
+    """Of the latest label."""
+    alerted_as_drone: _builtins.bool
+    """It has raised a `target` alert as a drone. Filters then take it for one, whatever its label."""
     @_builtins.property
     def first_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -332,13 +338,24 @@ class Track(_message.Message):
         last_frame_index: _builtins.int = ...,
         detection_count: _builtins.int = ...,
         thumbnail: _builtins.bytes | None = ...,
+        label_confidence: _builtins.float | None = ...,
+        alerted_as_drone: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail", "first_time", b"first_time", "last_time", b"last_time", "thumbnail", b"thumbnail"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_alerted_as_drone", b"_alerted_as_drone", "_label_confidence", b"_label_confidence", "_thumbnail", b"_thumbnail", "alerted_as_drone", b"alerted_as_drone", "first_time", b"first_time", "label_confidence", b"label_confidence", "last_time", b"last_time", "thumbnail", b"thumbnail"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail", "camera_id", b"camera_id", "detection_count", b"detection_count", "first_frame_index", b"first_frame_index", "first_time", b"first_time", "label", b"label", "last_frame_index", b"last_frame_index", "last_time", b"last_time", "score", b"score", "thumbnail", b"thumbnail", "track_id", b"track_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_alerted_as_drone", b"_alerted_as_drone", "_label_confidence", b"_label_confidence", "_thumbnail", b"_thumbnail", "alerted_as_drone", b"alerted_as_drone", "camera_id", b"camera_id", "detection_count", b"detection_count", "first_frame_index", b"first_frame_index", "first_time", b"first_time", "label", b"label", "label_confidence", b"label_confidence", "last_frame_index", b"last_frame_index", "last_time", b"last_time", "score", b"score", "thumbnail", b"thumbnail", "track_id", b"track_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__alerted_as_drone: _TypeAlias = _typing.Literal["alerted_as_drone"]  # noqa: Y015
+    _WhichOneofArgType__alerted_as_drone: _TypeAlias = _typing.Literal["_alerted_as_drone", b"_alerted_as_drone"]  # noqa: Y015
+    _WhichOneofReturnType__label_confidence: _TypeAlias = _typing.Literal["label_confidence"]  # noqa: Y015
+    _WhichOneofArgType__label_confidence: _TypeAlias = _typing.Literal["_label_confidence", b"_label_confidence"]  # noqa: Y015
     _WhichOneofReturnType__thumbnail: _TypeAlias = _typing.Literal["thumbnail"]  # noqa: Y015
     _WhichOneofArgType__thumbnail: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__alerted_as_drone) -> _WhichOneofReturnType__alerted_as_drone | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label_confidence) -> _WhichOneofReturnType__label_confidence | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__thumbnail) -> _WhichOneofReturnType__thumbnail | None: ...
 
 Global___Track: _TypeAlias = Track  # noqa: Y015

@@ -49,7 +49,11 @@ def make_preview(
 
 
 def make_thumbnail(pixels: Pixels, box: Box) -> bytes:
-    """A JPEG, stretched to the contrast of what it shows."""
+    return _jpeg(close_up(pixels, box, THUMBNAIL_SIDE))
+
+
+def close_up(pixels: Pixels, box: Box, shown: int) -> Grey:
+    """`shown` pixels squared, and stretched to the contrast of what it shows."""
     side = round(max(MIN_THUMBNAIL_PIXELS, THUMBNAIL_SPAN * max(box.width, box.height)))
     rows, columns = (
         (np.arange(side) + round(start + (size - side) / 2)).clip(0, length - 1)
@@ -59,8 +63,8 @@ def make_thumbnail(pixels: Pixels, box: Box) -> bytes:
     )
     part = pixels[rows[:, None], columns]
     grey = _stretched(part, float(part.min()), float(part.max()))
-    way = cv2.INTER_CUBIC if side < THUMBNAIL_SIDE else cv2.INTER_AREA
-    return _jpeg(cv2.resize(grey, (THUMBNAIL_SIDE, THUMBNAIL_SIDE), interpolation=way))
+    way = cv2.INTER_CUBIC if side < shown else cv2.INTER_AREA
+    return cast(Grey, cv2.resize(grey, (shown, shown), interpolation=way))
 
 
 def viewable(pixels: Pixels, scale: tuple[float, float] | None = None) -> Grey:

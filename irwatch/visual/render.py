@@ -1,9 +1,11 @@
 """Draws tracks on frames."""
 
+import math
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,9 +14,10 @@ from numpy.typing import NDArray
 from irwatch.sources.timeline import Picture
 from irwatch.sources.writer import video_writer
 from irwatch.types import Pixels
-from irwatch.v1.types_pb2 import FrameResult
-from irwatch.visual.previews import viewable
+from irwatch.v1.types_pb2 import Box, FrameResult, Preview
+from irwatch.visual.previews import close_up, viewable
 
+MIN_SIDE = 600
 TRAIL_FRAMES = 50
 PADDING = 4  # Keeps the outline off a target that is a few pixels wide.
 COLOURS = [
@@ -44,15 +47,19 @@ class Painter:
     def __init__(self) -> None:
         self._trails: dict[str, deque[tuple[int, int]]] = {}
 
-    def paint(self, pixels: Pixels, result: FrameResult) -> NDArray[np.uint8]:
+    def paint(self, pixels: Pixels, result: FrameResult, zoom: int = 1) -> NDArray[np.uint8]:
         """A BGR picture with each track's box, trail, ID and score."""
-        canvas = cv2.cvtColor(viewable(pixels), cv2.COLOR_GRAY2BGR)
+        grey = (
+            cv2.resize(viewable(pixels), None, fx=zoom, fy=zoom) if zoom > 1 else viewable(pixels)
+        )
+        canvas = cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
         self._trails = {
             each.track_id: self._trails.get(each.track_id, deque(maxlen=TRAIL_FRAMES))
             for each in result.detections
         }
         for each in result.detections:
-            box, trail = each.box, self._trails[each.track_id]
+            box = Box(**{field.name: zoom * value for field, value in each.box.ListFields()})
+            trail = self._trails[each.track_id]
             colour = COLOURS[zlib.crc32(each.track_id.encode()) % len(COLOURS)]
             trail.append((round(box.x + box.width / 2), round(box.y + box.height / 2)))
             left, top = round(box.x) - PADDING, round(box.y) - PADDING
@@ -72,3 +79,34 @@ class Painter:
                 colour,
             )
         return np.asarray(canvas, np.uint8)
+
+
+def zoom_for(pixels: Pixels) -> int:
+    """A small picture is enlarged before it is drawn on."""
+    return math.ceil(MIN_SIDE / max(pixels.shape))
+
+
+def add_inset(canvas: NDArray[np.uint8], pixels: Pixels, box: Box) -> None:
+    """A close-up, in the lower corner that is further from the target."""
+    side = min(canvas.shape[:2]) // 4
+    left = canvas.shape[1] - side if box.x < pixels.shape[1] / 2 else 0
+    canvas[-side:, left : left + side] = close_up(pixels, box, side)[..., None]
+    corner = (left + side - 1, len(canvas) - 1)
+    cv2.rectangle(canvas, (left, len(canvas) - side), corner, (255, 255, 255))
+
+
+def add_caption(canvas: NDArray[np.uint8], text: str) -> None:
+    (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.4, 1)
+    canvas[: height + 8, : width + 8] //= 4
+    cv2.putText(canvas, text, (4, height + 3), cv2.FONT_HERSHEY_SIMPLEX, 0.4, (255, 255, 255))
+
+
+def marked_snapshot(snapshot: Preview) -> bytes:
+    """A JPEG with its result drawn in."""
+    result = snapshot.result
+    grey: Any = cv2.imdecode(np.frombuffer(snapshot.corrected, np.uint8), cv2.IMREAD_GRAYSCALE)
+    grey = cv2.resize(grey, (result.width, result.height))
+    canvas = Painter().paint(grey, result, zoom_for(grey))
+    for detection in result.detections:
+        add_inset(canvas, grey, detection.box)
+    return cv2.imencode(".jpg", canvas)[1].tobytes()

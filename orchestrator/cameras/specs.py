@@ -9,7 +9,7 @@ from irwatch.nuc.calibration import Calibration
 from irwatch.site.setup import check_setup
 from irwatch.sources import SIMULATED
 from irwatch.sources.address import is_live
-from irwatch.sources.pushed import CODECS
+from irwatch.sources.codec import CODECS
 from irwatch.sources.source import confine, confine_source, open_source, profiled
 from irwatch.sources.timeline import DEFAULT_RATE
 from irwatch.types import SECOND

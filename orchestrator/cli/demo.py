@@ -1,6 +1,7 @@
 """`irwatch demo`: a real service, simulated cameras, their console, and their tracks as text."""
 
 import contextlib
+import itertools
 import logging
 import math
 import os
@@ -10,6 +11,7 @@ import tempfile
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
 from rich.columns import Columns
@@ -21,7 +23,8 @@ from rich.text import Text
 from irwatch.client import Client
 from irwatch.errors import IrwatchError
 from irwatch.results.json_form import as_json
-from irwatch.simulation.scene import SceneSettings
+from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.types import Pixels
 from irwatch.v1.setup_pb2 import CameraSetup, Point, Pose, Zone
 from irwatch.v1.types_pb2 import Detection, FrameResult
 from orchestrator.cli.output import print_records, print_results
@@ -38,6 +41,7 @@ LISTED_TRACKS = 3
 TRAIL_FRAMES = 100
 SCENE = SceneSettings()
 UNWATCHED_SECONDS = 20
+RECORDING, RECORDED_FRAMES = "recording", 150
 # The simulated drones fly in and out of it.
 APPROACH = ((0.56, 0.16), (0.95, 0.12), (0.95, 0.7), (0.62, 0.7))
 
@@ -70,6 +74,9 @@ def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
         if sys.stdout.isatty() and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
             _open_browser(console_url(settings))
 
+        threading.Thread(
+            target=_review_one, args=(client, console_url(settings)), daemon=True
+        ).start()
         end = time.monotonic() + (seconds or math.inf)
         with (
             contextlib.suppress(KeyboardInterrupt),
@@ -116,6 +123,23 @@ def _subscribe(client: Client, views: Views) -> None:
         for response in client.subscribe(include_empty=True):
             if response.HasField("result") and response.result.camera_id in views:
                 views[response.result.camera_id].append(response.result)
+
+
+def _review_one(client: Client, url: str) -> None:
+    """Replays a recording, which has its clip at once, and reviews its alert as a guard would."""
+    with contextlib.suppress(IrwatchError, ValueError):  # The demo has ended.
+        list(client.push_frames(RECORDING, _recording(), setup=_setup(0)))
+        for alert in itertools.islice(client.alerts([RECORDING], kinds=["target"]), 1):
+            client.review(alert.alert_id, "drone", "A simulated drone.", reviewer="the demo")
+            print(
+                f"A reviewed alert's clip is at {url}#/alert?id={alert.alert_id}", file=sys.stderr
+            )
+        client.remove_camera(RECORDING)
+
+
+def _recording() -> Iterator[Pixels]:
+    scene = Scene(SceneSettings(seed=3, width=320, height=256, drones=1, size=12))
+    return map(scene.render, range(RECORDED_FRAMES))
 
 
 def _panel(name: str, results: list[FrameResult]) -> Panel:

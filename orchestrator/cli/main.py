@@ -5,7 +5,17 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from orchestrator.cli import cameras, local, models, operating, remote, serving, site, track
+from orchestrator.cli import (
+    cameras,
+    local,
+    models,
+    operating,
+    remote,
+    reviewing,
+    serving,
+    site,
+    track,
+)
 from orchestrator.runtime.entry import run_main
 
 app = Typer(
@@ -15,7 +25,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serving, site, cameras, remote, operating, track, local, models):
+for commands in (serving, site, cameras, remote, operating, reviewing, track, local, models):
     app.add_typer(commands.app)
 
 

@@ -1,5 +1,7 @@
 """Commands that make and measure models."""
 
+import contextlib
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -51,7 +53,13 @@ def train(
     plan = plan_training(data, recipe, start, where == "cpu")
     plan = plan.with_stages(steps=steps, batch_size=batch_size)
     plan = plan if seed is None else plan.model_copy(update={"seed": seed})
-    print(trainer.train(plan, data, out, start, where))
+    print(weights := trainer.train(plan, data, out, start, where), flush=True)
+    if start:
+        from irwatch.evaluation.comparison import compare
+
+        records = list(compare(plan, data, start, weights))
+        with contextlib.redirect_stdout(sys.stderr):  # Scripts read the path from the output.
+            print_records(records, json_lines=False)
 
 
 @app.command()

@@ -16,7 +16,7 @@ from irwatch.errors import BadInputError
 from irwatch.results.export import export_results, export_tracks
 from irwatch.results.json_form import as_json, format_duration, format_time, state_name
 from irwatch.util.files import read_tokens
-from irwatch.v1.types_pb2 import FrameResult
+from irwatch.v1.types_pb2 import FrameResult, Track
 from orchestrator.cli.options import (
     CaFile,
     Cameras,
@@ -129,6 +129,9 @@ def query(
     tracks: Annotated[
         bool, Option("--tracks", help="A line for each track rather than each frame.")
     ] = False,
+    paths: Annotated[
+        bool, Option("--paths", help="Every frame of the tracks that --tracks would list.")
+    ] = False,
     track: Annotated[str | None, Option(metavar="ID", help="This track's whole path.")] = None,
     format: Annotated[
         str | None, Option(help="Export as csv, jsonl, or mot: MOTChallenge text of one camera.")
@@ -139,23 +142,32 @@ def query(
     json: Json = False,
 ) -> None:
     """Print stored detections or tracks, following every page."""
-    if track and (cameras or labels or min_score or since or until or tracks):
+    if track and (cameras or labels or min_score or since or until or tracks or paths):
         raise BadInputError("--track takes no other filter")
     format = format or ("jsonl" if json else None)
     where = Filter(camera_ids=cameras, labels=labels, min_score=min_score)
     during = TimeRange(start=parse_time(since), end=parse_time(until))
     with connect(server, token_file, ca_file) as client:
         check_cameras(client, cameras)
-        results = client.path(track) if track else client.detections(where, during)
+        results = (
+            client.path(track)
+            if track
+            else (client.paths if paths else client.detections)(where, during)
+        )
         if tracks and format:
             sys.stdout.writelines(export_tracks(client.tracks(where, during), format))
         elif tracks:
-            print_records(map(as_json, client.tracks(where, during)), json, "No tracks.")
+            print_records(map(_track_row, client.tracks(where, during)), json, "No tracks.")
         elif format:
             one_camera = bool(track) or len(cameras or ()) == 1
             sys.stdout.writelines(export_results(results, format, one_camera))
         else:
             print_results(results, json)
+
+
+def _track_row(track: Track) -> dict[str, Any]:
+    """With every column, so that all make one table."""
+    return as_json(track) | {"alerted_as_drone": track.alerted_as_drone}
 
 
 def parse_time(text: str | None) -> Timestamp | None:

@@ -18,7 +18,7 @@ from irwatch.errors import BadInputError, IrwatchError, UnavailableError
 from irwatch.results.json_form import as_json
 from irwatch.util.numbers import parse_number
 from irwatch.v1.service_pb2 import GetStatusRequest
-from orchestrator.console.downloads import download
+from orchestrator.console.downloads import download, snapshot
 from orchestrator.console.messages import error_response, parse_request, read_body
 from orchestrator.console.metrics import CONTENT_TYPE, render_metrics
 from orchestrator.console.session import authorization, session
@@ -41,6 +41,7 @@ def make_app(api: Api) -> Starlette:
             Route("/api/{method}", partial(_call, api), methods=["POST"]),
             WebSocketRoute("/api/{method}", Streams(api).serve),
             Route("/export/{kind}.{format}", partial(download, api)),
+            Route("/snapshots/{alert_id}.jpg", partial(snapshot, api)),
             Route("/{path:path}", StaticFiles(directory=STATIC, html=True), methods=["GET"]),
         ],
         exception_handlers={IrwatchError: _failure},

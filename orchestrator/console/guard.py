@@ -20,8 +20,8 @@ HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'"
+        "media-src blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'; require-trusted-types-for 'script'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -74,7 +74,8 @@ class Guard:
 def _is_from_elsewhere(scope: Scope, headers: Headers, host: str) -> bool:
     if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
         return True
-    follows_link = scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+    is_linked = scope["path"] == "/" or scope["path"].startswith("/snapshots/")
+    follows_link = is_linked and headers.get("sec-fetch-dest") == "document"
     return headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and not follows_link
 
 

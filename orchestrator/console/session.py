@@ -5,7 +5,7 @@ import logging
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
 
-from orchestrator.frontend.access import SESSION
+from orchestrator.frontend.access import SESSION, Role
 from orchestrator.frontend.api import Api
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,11 @@ def session(api: Api, request: Request) -> Response:
             response.delete_cookie(name, secure=True, httponly=True, samesite="strict")
             return response
         caller = access.check(authorization(request))
-        role = {"admin": caller.is_admin, "signed_in": bool(access.tls), "name": caller.name}
+        role: dict[str, object] = {
+            "admin": caller.role >= Role.ADMIN,
+            "guard": caller.role >= Role.GUARD,
+        }
+        role |= {"signed_in": bool(access.tls), "name": caller.name}
         response = JSONResponse(role)
         if request.method == "POST" and access.tls:
             cookie = access.sessions.begin(caller.token_digest)

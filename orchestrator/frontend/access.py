@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import logging
 import time
+from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,15 +18,29 @@ from orchestrator.settings.service import Settings, is_loopback
 
 log = logging.getLogger(__name__)
 
-# In this order, so that a token in both is an admin's.
-TOKEN_FILES = (("read.token", False), ("admin.token", True))
 RELOAD_SECONDS = 0.25
 # Beside "Bearer TOKEN", the console's side gives this and its cookie.
 SESSION = "Session"
 
 
+class Role(IntEnum):
+    """Each may do all that those before it may."""
+
+    READER = 0
+    GUARD = 1  # Reviews alerts.
+    ADMIN = 2
+
+
+# In this order, so that a token in several has the highest role.
+TOKEN_FILES = {"read.token": Role.READER, "guard.token": Role.GUARD, "admin.token": Role.ADMIN}
+REFUSALS = {
+    Role.READER: "this token is read-only",
+    Role.GUARD: "this token may review alerts, but may not change the setup",
+}
+
+
 class Caller(NamedTuple):
-    is_admin: bool
+    role: Role
     name: str = ""
     token_digest: str = ""
 
@@ -38,9 +53,10 @@ def check_access(settings: Settings) -> None:
         )
     if settings.credentials:
         _server_credentials(Credentials(settings.credentials))
-        for name, _ in TOKEN_FILES:
-            path = require(settings.credentials / name)
-            if any(len(token) < MIN_SECRET_LENGTH for token in read_tokens(path)):
+        for name, role in TOKEN_FILES.items():
+            path = settings.credentials / name
+            tokens = read_tokens(require(path)) if role != Role.GUARD or path.exists() else ()
+            if any(len(token) < MIN_SECRET_LENGTH for token in tokens):
                 raise BadInputError(
                     f"each line of {path} must begin with a token of at least "
                     f"{MIN_SECRET_LENGTH} characters"
@@ -56,9 +72,9 @@ class Access:
         self._callers: dict[str, Caller] = {}
         self._reload_due = 0.0
 
-    def check(self, authorization: str, changes: bool = False) -> Caller:
+    def check(self, authorization: str, needed: Role = Role.READER) -> Caller:
         if self._folder is None:
-            return Caller(is_admin=True)
+            return Caller(Role.ADMIN)
         kind, secret, *_ = *authorization.split(), "", ""
         # A table is looked up by digest, so the time that this takes tells nothing of a token.
         digest = self.sessions.token_of(secret) if kind == SESSION else _digest(secret)
@@ -67,19 +83,19 @@ class Access:
         )
         if caller is None:
             raise UnauthenticatedError("the token is missing or wrong")
-        if changes and not caller.is_admin:
-            raise ForbiddenError("this token is read-only")
+        if caller.role < needed:
+            raise ForbiddenError(REFUSALS[caller.role])
         return caller
 
     def _read_callers(self, folder: Path) -> dict[str, Caller]:
         """A file that cannot be read lets nobody in."""
         if (now := time.monotonic()) >= self._reload_due:
             callers = {}
-            for file, is_admin in TOKEN_FILES:
+            for file, role in TOKEN_FILES.items():
                 with contextlib.suppress(OSError):
                     for token, name in read_tokens(folder / file).items():
                         if len(token) >= MIN_SECRET_LENGTH:
-                            callers[_digest(token)] = Caller(is_admin, name, _digest(token))
+                            callers[_digest(token)] = Caller(role, name, _digest(token))
             if self._reload_due and callers != self._callers:
                 log.info("the tokens have changed: there are now %d", len(callers))
             self._callers, self._reload_due = callers, now + RELOAD_SECONDS

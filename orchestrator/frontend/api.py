@@ -17,12 +17,13 @@ import redis
 from google.protobuf.message import Message
 
 from irwatch.errors import BadInputError, UnavailableError
-from irwatch.limits import MAX_CONNECTIONS, MAX_POOL_SIZE
+from irwatch.limits import MAX_CONNECTIONS, MAX_NAME_LENGTH, MAX_POOL_SIZE
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.head_pb2 import FollowAlertsRequest, GetConditionRequest
 from orchestrator.cameras.listing import get_camera, list_cameras
-from orchestrator.frontend.access import Access
+from orchestrator.frontend.access import Access, Caller, Role
 from orchestrator.frontend.fanout import Fanout
+from orchestrator.frontend.files import FILE_METHODS, FileJobs
 from orchestrator.frontend.previews import watch_previews
 from orchestrator.frontend.subscribe import subscribe
 from orchestrator.head.client import call_head
@@ -34,18 +35,21 @@ from workers.stages.table import STAGES
 log = logging.getLogger(__name__)
 
 METHODS = api.DESCRIPTOR.services_by_name["IrwatchService"].methods_by_name
-# Every other method needs the admin's token.
 READING = frozenset(
     {"ListCameras", "GetStatus", "QueryDetections", "QueryTracks", "GetTrack", "GetTimeline"}
     | {"GetCamera", "QueryAlerts", "QueryCoverage", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
-    | {"ReviewZones"}
+    | {"ReviewZones", "GetAlert", "GetClip", "GetEvidence", "QueryVerdicts", "GetLearning"}
+    | {"ListStoredCameras", "ExportLabels"}
 )
+# Every other method needs the admin's token.
+REVIEWING = frozenset({"ReviewAlert", "JudgeTrack"})
 # A stream ends this soon after its token or its session has.
 RECHECK_SECONDS = 1
 
 
 class Api:
-    def __init__(self, ledger: Ledger, access: Access) -> None:
+    def __init__(self, ledger: Ledger, access: Access, files: FileJobs) -> None:
+        self._files = files
         self.ledger, self.fanout, self.access = ledger, Fanout(ledger.redis), access
 
     def call(self, method: str, request: Message, authorization: str) -> Any:
@@ -57,9 +61,11 @@ class Api:
             "ScalePool": self._scale,
         }
         with self.redis_errors():
-            caller = self.access.check(authorization, changes=method not in READING)
+            caller = self.access.check(authorization, _role_for(method))
             if caller.name and method not in (*READING, "SetPose"):  # A mount sets poses all day.
                 log.info("%r calls %s", caller.name, method)
+            if "reviewer" in request.DESCRIPTOR.fields_by_name:
+                _sign(request, caller)
             if method in own:
                 return own[method](request)
             return call_head(self.ledger.redis, method, request)
@@ -70,7 +76,7 @@ class Api:
             "Subscribe": functools.partial(subscribe, self.ledger.redis, self.fanout),
             "SubscribeAlerts": self._subscribe_alerts,
             "WatchPreviews": functools.partial(watch_previews, self.ledger),
-        }
+        } | {each: functools.partial(self._files.responses, each) for each in FILE_METHODS}
         return self.guarded(method, authorization, streams[method](request))
 
     def guarded(
@@ -78,12 +84,12 @@ class Api:
     ) -> Iterator[Any]:
         """For as long as the caller may have them."""
         with self.redis_errors(), contextlib.closing(responses):
-            self.access.check(authorization, changes=method not in READING)
+            self.access.check(authorization, _role_for(method))
             checked = time.monotonic()
             for response in responses:
                 if time.monotonic() > checked + RECHECK_SECONDS:
                     with contextlib.suppress(redis.RedisError):  # A stream waits for Redis.
-                        self.access.check(authorization, changes=method not in READING)
+                        self.access.check(authorization, _role_for(method))
                     checked = time.monotonic()
                 yield response
 
@@ -151,6 +157,19 @@ class Api:
             for response in responses:
                 asked.subscription.cursor = response.cursor
                 yield response
+
+
+def _role_for(method: str) -> Role:
+    return Role.READER if method in READING else Role.GUARD if method in REVIEWING else Role.ADMIN
+
+
+def _sign(request: Any, caller: Caller) -> None:
+    """A token that has a name vouches for it. Otherwise the record says whose token it was."""
+    given = " ".join(request.reviewer.split())
+    if len(given) > MAX_NAME_LENGTH or not given.isprintable():
+        raise BadInputError(f"a reviewer's name has up to {MAX_NAME_LENGTH} printable characters")
+    token = f"{caller.role.name.lower()} token" if caller.token_digest else ""
+    request.reviewer = caller.name or (f"{given} ({token})" if given and token else given or token)
 
 
 def _own_problems() -> list[str]:

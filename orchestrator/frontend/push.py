@@ -32,6 +32,8 @@ PLACEMENT_SECONDS = 30
 WATCH_SECONDS = 0.5
 # The feed's stream holds at most this much; then gRPC's flow control slows the client.
 MAX_QUEUED, MAX_QUEUED_BYTES = 32, 2**24
+# A live feed's is empty but while a worker is being replaced, and must not slow its sender then.
+MAX_LIVE_QUEUED, MAX_LIVE_QUEUED_BYTES = 1000, 2**27
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.005, 0.3
 # Sets the session's time to live, if the session is still this call's. Zero ends it.
 RENEW = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('EXPIRE', KEYS[1], ARGV[2]) end"
@@ -154,7 +156,12 @@ class PushCall:
     def _append(self, connection: RawConnection, stream: str, data: bytes) -> None:
         add, count = (b"XADD", stream, b"*", b"request", data), (b"XLEN", stream)
         length = connection.run([add, (b"EXPIRE", stream, STREAM_SECONDS), count])[-1]
-        room = min(MAX_QUEUED, max(2, MAX_QUEUED_BYTES // max(1, len(data))))
+        count_limit, byte_limit = (
+            (MAX_LIVE_QUEUED, MAX_LIVE_QUEUED_BYTES)
+            if self._lease and self._lease.spec.realtime
+            else (MAX_QUEUED, MAX_QUEUED_BYTES)
+        )
+        room = min(count_limit, max(2, byte_limit // max(1, len(data))))
         # The pause follows the feed's own pace, so that many slow feeds do not keep asking.
         pause = max(SHORTEST_PAUSE, self._pause / 2)
         while length >= room:

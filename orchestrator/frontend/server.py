@@ -14,6 +14,7 @@ from irwatch.limits import MAX_CALLS
 from irwatch.v1.service_pb2_grpc import add_IrwatchServiceServicer_to_server
 from orchestrator.frontend.access import Access, check_access
 from orchestrator.frontend.api import Api
+from orchestrator.frontend.files import FileJobs
 from orchestrator.frontend.servicer import Servicer
 from orchestrator.frontend.sessions import Sessions
 from orchestrator.runtime.processes import until_signalled
@@ -27,7 +28,7 @@ def run_front_end(settings: Settings) -> None:
     check_access(settings)
     ledger = Ledger(settings.redis_url)
     access = Access(settings, Sessions(ledger.redis))
-    api = Api(ledger, access)
+    api = Api(ledger, access, FileJobs(settings.redis_url))
     server = grpc.server(
         ThreadPoolExecutor(MAX_CALLS), options=SERVER_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS
     )

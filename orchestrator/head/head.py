@@ -15,7 +15,9 @@ from irwatch.site.review import review
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.head_pb2 import FollowAlertsRequest, FollowAlertsResponse
 from orchestrator.alerts.alerter import Alerter
+from orchestrator.alerts.escalation import Escalation
 from orchestrator.alerts.notices import Notices
+from orchestrator.alerts.queries import cameras_with_alerts
 from orchestrator.alerts.store import AlertStore
 from orchestrator.cameras.export import export_site
 from orchestrator.cameras.pushes import Pushes
@@ -25,6 +27,7 @@ from orchestrator.cameras.setups import Setups
 from orchestrator.coverage.monitor import Monitor
 from orchestrator.coverage.queries import add_coverage, extent, query_coverage
 from orchestrator.coverage.record import CoverageRecord
+from orchestrator.evidence.keeper import Evidence
 from orchestrator.head.claim import Claim
 from orchestrator.head.condition import ServiceCondition
 from orchestrator.head.consumers import Consumer, ConsumerLoop
@@ -49,11 +52,11 @@ Method = Callable[[Any], Message]
 
 @contextlib.contextmanager
 def running_head(
-    settings: Settings, ledger: Ledger, folder: Path, notices: Notices
+    settings: Settings, ledger: Ledger, folder: Path, notices: Notices, console_url: str = ""
 ) -> Iterator["Head"]:
     """`settings` are as they were given. `folder` is private, and takes its socket."""
     with contextlib.ExitStack() as stack:
-        head = Head(stack, settings, ledger, notices)
+        head = Head(stack, settings, ledger, notices, console_url)
         host = settings.cluster_ip or own_address(ledger.redis)
         head.claim.publish(stack.enter_context(serving(head.methods(), host, folder)))
         yield head
@@ -63,10 +66,15 @@ class Head:
     """Renew its claim often."""
 
     def __init__(
-        self, stack: contextlib.ExitStack, settings: Settings, ledger: Ledger, notices: Notices
+        self,
+        stack: contextlib.ExitStack,
+        settings: Settings,
+        ledger: Ledger,
+        notices: Notices,
+        console_url: str,
     ) -> None:
         self.claim = stack.enter_context(Claim(ledger, self._restore))
-        self._settings, self._ledger = settings, ledger
+        self._settings, self._ledger, self._console_url = settings, ledger, console_url
         data, retention, on_damage = settings.data_dir, settings.retention, notices.on_damage
         open_format(ledger.redis)
         ledger.clear_last_run()
@@ -82,6 +90,17 @@ class Head:
         self._alerter = Alerter(
             settings, ledger, self._alerts, monitor, notices, history.cursor, condition.own_problems
         )
+        self._escalation = Escalation(self._alerts)
+        evidence = self._evidence = Evidence(
+            stack,
+            settings,
+            ledger,
+            self._alerts,
+            history.db,
+            self._coverage.db,
+            notices,
+            monitor.retention_time,
+        )
         keep_ahead_of(ledger.redis, max(self._alerter.cursor, history.cursor))
         self._registry = Registry(settings.media, ledger, history)
         self._registry.on_rename = self._rename
@@ -93,7 +112,9 @@ class Head:
         loop.tasks["the durable Redis cannot be written"] = functools.partial(
             condition.check, loop.is_flowing
         )
-        condition.sources += [loop.problems, self._receivers.problems]
+        loop.tasks["alerts are not being escalated"] = self._escalation.update
+        condition.sources += [loop.problems, self._receivers.problems, evidence.collector.problems]
+        stack.enter_context(evidence.collector.running())
         stack.enter_context(loop.running())
 
     def configure(self, settings: Settings) -> None:
@@ -104,7 +125,10 @@ class Head:
         if alerts.rules != self._settings.alerts.rules:
             self._ledger.set_site_rules(alerts.rule_messages)
             self._ledger.revise_all()
-        self._receivers.configure(senders, alerts.send_replays)
+        self._receivers.configure(
+            senders, alerts.send_replays, alerts.console_url or self._console_url
+        )
+        self._escalation.configure(alerts)
         self._settings = settings
         for record in self._ledger.cameras():
             _, setup, site_rules = self._ledger.setup(record.key)
@@ -117,6 +141,7 @@ class Head:
             open_format(self._ledger.redis)
             self._ledger.set_site_rules(self._settings.alerts.rule_messages)
             self._saved.restore(self._history.next_index)
+            self._evidence.restore()
 
     def _rename(self, old: str, new: str) -> None:
         """Once all that was under way for the old ID has been stored."""
@@ -128,15 +153,18 @@ class Head:
             time.sleep(0.05)
         with contextlib.suppress(UnavailableError):  # Then its last few results keep the old ID.
             self._loop.await_newest(self._history)
-        for store in (self._history, self._alerts, self._coverage):
+        for store in (self._history, self._alerts, self._coverage, self._evidence):
             store.rename(old, new)
 
     def methods(self) -> Methods:
         ledger, registry, history = self._ledger, self._registry, self._history
-        setups = Setups(ledger)
+        setups, evidence = Setups(ledger), self._evidence
 
         def from_history(query: Callable[..., Message]) -> Method:
             return self._up_to_date(history, _reading(history.db, query))
+
+        def from_both(query: Method) -> Method:
+            return self._up_to_date(history, self._up_to_date(self._alerter, query))
 
         return {
             "AddCamera": registry.add,
@@ -154,7 +182,16 @@ class Head:
             "QueryTracks": from_history(queries.query_tracks),
             "GetTrack": from_history(queries.get_track),
             "GetTimeline": self._up_to_date(history, self._timeline),
-            "QueryAlerts": self._up_to_date(self._alerter, self._alerts.query),
+            "QueryAlerts": self._up_to_date(self._alerter, evidence.cases.query),
+            "GetAlert": from_both(evidence.cases.get),
+            "GetPieces": evidence.cases.pieces,
+            "ReviewAlert": from_both(evidence.reviews.review),
+            "JudgeTrack": from_both(evidence.reviews.judge),
+            "QueryVerdicts": evidence.verdicts.query,
+            "Learn": evidence.learning.start,
+            "GetLearning": evidence.learning.describe,
+            "UseClassifier": evidence.learning.use,
+            "ListStoredCameras": self._stored_cameras,
             "QueryCoverage": _reading(self._coverage.db, query_coverage),
             "FollowAlerts": self._follow_alerts,
             "GetCondition": self._condition.answer,
@@ -168,6 +205,10 @@ class Head:
             return query(request)
 
         return answer
+
+    def _stored_cameras(self, _: object) -> api.ListStoredCamerasResponse:
+        names = {*self._history.cameras(), *self._alerts.db.read(cameras_with_alerts)}
+        return api.ListStoredCamerasResponse(camera_ids=sorted(names))
 
     def _timeline(self, request: api.GetTimelineRequest) -> api.GetTimelineResponse:
         cameras, coverage = request.filter.camera_ids, self._coverage.db

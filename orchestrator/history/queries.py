@@ -3,16 +3,17 @@
 import itertools
 import operator
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
-from irwatch.errors import NotFoundError
 from irwatch.limits import MAX_PAGE_SIZE
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.types_pb2 import FrameResult, Track
+from orchestrator.history.attachments import setup_at, thumbnail_of
 from orchestrator.history.search import DETECTIONS, TRACKS, Search
 from orchestrator.history.store import BEARING_COLUMNS
+from orchestrator.storage.filters import full_id
 from orchestrator.storage.paging import INT64, make_token, page_size, parse_token
 
 # Keeps a page of a swarm quick, and under the 4 MiB that gRPC clients accept by default.
@@ -50,17 +51,35 @@ def query_tracks(
 def get_track(db: sqlite3.Connection, request: api.GetTrackRequest) -> api.GetTrackResponse:
     order: dict[str, type] = {"frame_index": int}
     [after] = _after(request.page_token, order) or [-1]
-    row = db.execute("SELECT * FROM tracks WHERE track_id = ?", [request.track_id]).fetchone()
-    if row is None:
-        raise NotFoundError(f"no track {request.track_id[:40]!r}")
-    page = api.GetTrackResponse()
-    _read_track(page.track, row, db)
+    track = find_track(db, request.track_id)
+    setup = None if request.page_token else setup_at(db, track.camera_id, track.first_frame_index)
+    page = api.GetTrackResponse(track=track, setup=setup)
     rows = db.execute(
         "SELECT * FROM detections WHERE track_id = ? AND frame_index > ? ORDER BY frame_index",
-        [request.track_id, after],
+        [track.track_id, after],
     )
     page.next_page_token = _fill(page.path, rows, order, page_size(request.page_size))
     return page
+
+
+def find_track(db: sqlite3.Connection, track_id: str) -> Track:
+    track, whole = Track(), full_id(db, "tracks", "track_id", track_id)
+    _read_track(
+        track, db.execute("SELECT * FROM tracks WHERE track_id = ?", [whole]).fetchone(), db
+    )
+    return track
+
+
+def path_between(
+    db: sqlite3.Connection, track_id: str, start_ns: int, end_ns: int
+) -> Iterator[FrameResult]:
+    for row in db.execute(
+        "SELECT * FROM detections WHERE track_id = ? AND +time_ns >= ? AND +time_ns < ?"
+        " ORDER BY frame_index",
+        [track_id, start_ns, end_ns],
+    ):
+        _read_frame(result := FrameResult(), [row])
+        yield result
 
 
 def get_timeline(
@@ -75,19 +94,29 @@ def get_timeline(
     start, end = search.start, search.end
     if start == -INT64 or end == INT64:
         ends = (next(search.rows([], 1, newest), None) for newest in (False, True))
-        times = [*(row["first_ns"] for row in ends if row), *covered]
+        times = [*(row[each] for row in ends if row for each in ("first_ns", "last_ns")), *covered]
         if not times:
             return timeline
         start = min(times) if start == -INT64 else start
-        end = max(times) + 1 if end == INT64 else end
+        end = max(start, *times) + 1 if end == INT64 else end
     width = max(1, -((start - end) // count))
     for begin in range(start, end, width):
         span = timeline.spans.add().time_range
         span.start.FromNanoseconds(begin)
         span.end.FromNanoseconds(min(begin + width, end))
-    columns = f"CAST((first_ns - :low) / {width} AS INTEGER), label, count(*)"
-    for number, label, tracks in search.by_kind(columns, start, end - 1, "GROUP BY 1, 2"):
-        timeline.spans[number].tracks[label] = tracks
+    first, last = (
+        f"iif({each} < {start}, -1, CAST(({each} - {start}) / {width} AS INTEGER))"
+        for each in ("first_ns", "last_ns")
+    )
+    groups = search.by_kind(
+        f"{first}, {last}, label, count(*)", -INT64, end - 1, "GROUP BY 1, 2, 3"
+    )
+    for begins, ends_in, label, tracks in groups if timeline.spans else ():
+        timeline.tracks[label] += tracks
+        if begins >= 0:
+            timeline.spans[begins].tracks[label] += tracks
+        for each in timeline.spans[max(0, begins) : ends_in + 1]:
+            each.present[label] += tracks
     return timeline
 
 
@@ -139,12 +168,16 @@ def _read_frame(result: FrameResult, rows: list[sqlite3.Row]) -> None:
 
 def _read_track(track: Track, row: sqlite3.Row, thumbnails: sqlite3.Connection | None) -> None:
     (
-        track.track_id, track.camera_id, track.label, track.score, first_ns, last_ns,
+        track.track_id, track.camera_id, _, track.score, first_ns, last_ns,
         track.first_frame_index, track.last_frame_index, track.detection_count,
     ) = row[:9]  # fmt: skip
     first, last = track.first_time, track.last_time
     first.seconds, first.nanos = divmod(first_ns, 10**9)
     last.seconds, last.nanos = divmod(last_ns, 10**9)
-    query = "SELECT jpeg FROM thumbnails WHERE track_id = ?"
-    if thumbnails and (found := thumbnails.execute(query, [track.track_id]).fetchone()):
-        track.thumbnail = found[0]
+    is_alerted, track.label, confidence = row[10:13]
+    if is_alerted:
+        track.alerted_as_drone = True
+    if confidence is not None:
+        track.label_confidence = confidence
+    if thumbnails and (jpeg := thumbnail_of(thumbnails, track.track_id)):
+        track.thumbnail = jpeg

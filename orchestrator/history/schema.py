@@ -101,21 +101,56 @@ ALTER TABLE detections ADD rule TEXT;
 ALTER TABLE detections ADD model TEXT;
 -- The cameras whose rows, up to an ID, have yet to get their new names.
 CREATE TABLE renames (old TEXT NOT NULL, new TEXT NOT NULL, last_id INTEGER NOT NULL);
+-- A track that has alerted as a drone is filed as one, in `label`, whatever it is called later.
+ALTER TABLE tracks ADD alerted_as_drone INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tracks ADD last_label TEXT;
+ALTER TABLE tracks ADD label_confidence REAL;
+UPDATE tracks SET last_label = label, label_confidence = (
+  SELECT label_confidence FROM detections
+  WHERE track_id = tracks.track_id AND frame_index = tracks.last_index
+);
 -- In any order, for the rows that are saved from a damaged file come after newer ones.
 DROP TRIGGER extend_track;
 CREATE TRIGGER extend_track AFTER INSERT ON detections BEGIN
   INSERT INTO tracks VALUES (
     new.track_id, new.camera_id, new.label, new.score,
-    new.time_ns, new.time_ns, new.frame_index, new.frame_index, 1
+    new.time_ns, new.time_ns, new.frame_index, new.frame_index, 1,
+    new.alert IS 'target' AND new.label = 'drone', new.label, new.label_confidence
   ) ON CONFLICT DO UPDATE SET
-    label = iif(new.frame_index > last_index, new.label, label), score = max(score, new.score),
+    alerted_as_drone = alerted_as_drone OR excluded.alerted_as_drone,
+    label = CASE WHEN alerted_as_drone OR excluded.alerted_as_drone THEN 'drone'
+      WHEN new.frame_index > last_index THEN new.label ELSE label END,
+    last_label = iif(new.frame_index > last_index, new.label, last_label),
+    label_confidence = iif(new.frame_index > last_index, new.label_confidence, label_confidence),
+    score = max(score, new.score),
     first_ns = min(first_ns, new.time_ns), last_ns = max(last_ns, new.time_ns),
     first_index = min(first_index, new.frame_index), last_index = max(last_index, new.frame_index),
     detection_count = detection_count + 1;
 END;
+
+CREATE TABLE looks (track_id TEXT NOT NULL, time_ns INTEGER NOT NULL, message BLOB NOT NULL);
+CREATE UNIQUE INDEX looks_by_track ON looks (track_id, time_ns);
+CREATE TRIGGER drop_looks AFTER DELETE ON tracks BEGIN
+  DELETE FROM looks WHERE track_id = old.track_id;
+END;
+-- Each holds for the tracks and the alerts that begin from its frame on.
+CREATE TABLE setups (
+  camera_id TEXT NOT NULL, frame_index INTEGER NOT NULL, stored_ms INTEGER NOT NULL,
+  message BLOB NOT NULL
+);
+CREATE UNIQUE INDEX setups_by_frame ON setups (camera_id, frame_index);
+CREATE INDEX setups_by_age ON setups (stored_ms);
+CREATE TABLE snapshots (
+  camera_id TEXT NOT NULL, time_ns INTEGER NOT NULL, stored_ms INTEGER NOT NULL,
+  message BLOB NOT NULL
+);
+CREATE INDEX snapshots_by_time ON snapshots (camera_id, time_ns);
+CREATE INDEX snapshots_by_age ON snapshots (stored_ms);
 """
 
 MIGRATIONS = (FORMAT_1, FORMAT_2, FORMAT_3)
 LAYOUT = Layout(
-    MIGRATIONS, ["progress", "removed_cameras", "renames"], bulk=["detections", "thumbnails"]
+    MIGRATIONS,
+    ["progress", "removed_cameras", "renames", "setups"],
+    bulk=["detections", "thumbnails", "looks", "snapshots"],
 )

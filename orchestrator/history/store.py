@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from irwatch.v1.types_pb2 import Bearing, FrameResult
+from orchestrator.history.attachments import BY_CAMERA, prune_attachments, store_attachments
 from orchestrator.history.schema import LAYOUT
 from orchestrator.settings.service import Retention
 from orchestrator.storage.damage import OnDamage, ignore
@@ -57,12 +58,11 @@ class History:
             if isinstance(result := entry.message, FrameResult)
             for each in result.detections
         ]  # fmt: skip
-        thumbnails = [each for entry in entries for each in entry.thumbnails.items()]
 
         def store(db: sqlite3.Connection) -> None:
             # After a power cut, Redis may be behind the history and publish a frame again.
             db.executemany(f"INSERT OR IGNORE INTO detections VALUES (NULL{', ?' * 28})", rows)
-            db.executemany("REPLACE INTO thumbnails VALUES (?, ?)", thumbnails)
+            store_attachments(db, entries)
             db.execute("UPDATE progress SET cursor = ?", [str(entries[-1].cursor)])
 
         self.db.run(store)
@@ -101,6 +101,7 @@ class History:
         if 0 < removed < PRUNE_ROWS:
             self._drop_unused_kinds()
         if removed:
+            self.db.run(prune_attachments)
             self.db.run(lambda db: db.executescript("PRAGMA incremental_vacuum"))
         return removed > 0
 
@@ -117,7 +118,9 @@ class History:
                 " WHERE camera_id = ?1",
                 [old, new],
             )
-            db.execute("UPDATE tracks SET camera_id = ?2 WHERE camera_id = ?1", [old, new])
+            for table in ("tracks", *BY_CAMERA):
+                change = f"UPDATE OR REPLACE {table} SET camera_id = ?2 WHERE camera_id = ?1"
+                db.execute(change, [old, new])
             last = "(SELECT coalesce(max(id), 0) FROM detections)"
             db.execute(f"INSERT INTO renames VALUES (?, ?, {last})", [old, new])
             _go_on_renaming(db)
@@ -134,6 +137,13 @@ class History:
         """The index after the camera's last stored frame."""
         query = "SELECT coalesce(max(last_index) + 1, 0) FROM tracks WHERE camera_id = ?"
         return int(self.db.execute(query, [camera_id])[0][0])
+
+    def cameras(self) -> list[str]:
+        query = (
+            "SELECT camera_id FROM kinds GROUP BY 1"
+            " HAVING EXISTS (SELECT 1 FROM tracks WHERE camera_id = kinds.camera_id)"
+        )
+        return [name for [name] in self.db.execute(query)]
 
     def _drop_unused_kinds(self) -> None:
         """Those of cameras that are gone would slow every filter down."""

@@ -8,10 +8,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from irwatch.site.events import PROBLEM
+from irwatch.site.events import ENDED, PROBLEM
 from irwatch.v1.alerts_pb2 import AlertEvent
 from orchestrator.alerts.notices import Notices
-from orchestrator.alerts.store import AlertStore
+from orchestrator.alerts.store import AFTERWARDS, AlertStore
 from orchestrator.outputs.mqtt import MqttSender
 from orchestrator.outputs.sender import TIMEOUT_SECONDS, RefusedError, Sender
 from orchestrator.outputs.webhook import WebhookSender
@@ -37,11 +37,14 @@ class Receivers(contextlib.AbstractContextManager["Receivers"]):
         for each in self._deliveries:
             each.stop()
 
-    def configure(self, senders: Sequence[Sender], send_replays: bool) -> None:
+    def configure(
+        self, senders: Sequence[Sender], send_replays: bool, console_url: str = ""
+    ) -> None:
         """One that is unchanged keeps its connection."""
         wanted, kept = {each.key: each for each in senders}, []
         for delivery in self._deliveries:
             old, delivery.send_replays = delivery.sender, send_replays
+            delivery.console_url = console_url
             if old.key in wanted and wanted[old.key].settings == old.settings:
                 kept.append(delivery)
             else:
@@ -49,7 +52,7 @@ class Receivers(contextlib.AbstractContextManager["Receivers"]):
         self._store.register(list(wanted))
         running = {each.sender.key for each in kept}
         self._deliveries = kept + [
-            Delivery(self._store, each, self._notices, self._is_ready, send_replays)
+            Delivery(self._store, each, self._notices, self._is_ready, send_replays, console_url)
             for each in wanted.values()
             if each.key not in running
         ]
@@ -79,9 +82,10 @@ class Delivery:
         notices: Notices,
         is_ready: Callable[[], bool],
         send_replays: bool,
+        console_url: str = "",
     ) -> None:
         self.sender, self._store, self._notices = sender, store, notices
-        self._is_ready, self.send_replays = is_ready, send_replays
+        self._is_ready, self.send_replays, self.console_url = is_ready, send_replays, console_url
         self._failure, self._busy_since = "", 0.0
         self._probe_due = 0.0
         self._news, self._stopping = threading.Event(), threading.Event()
@@ -151,12 +155,25 @@ class Delivery:
                     self._store.delivered(key, sequence)
 
     def _is_for_it(self, event: AlertEvent) -> bool:
-        return self.send_replays or not event.alert.replay
+        alert = event.alert
+        if self.sender.is_for_escalation:
+            return alert.HasField("escalation_time")
+        is_muted = alert.review.muted and event.event != ENDED
+        return (self.send_replays or not alert.replay) and not (
+            is_muted or event.event in AFTERWARDS
+        )
+
+    def _linked(self, event: AlertEvent) -> AlertEvent:
+        if url := self.console_url.rstrip("/"):
+            event.alert_url = f"{url}/#/alert?id={event.alert.alert_id}"
+            if event.alert.HasField("detection"):
+                event.snapshot_url = f"{url}/snapshots/{event.alert.alert_id}.jpg"
+        return event
 
     def _send(self, event: AlertEvent) -> None:
         """Or sets it aside, if the receiver will never take it."""
         try:
-            self.sender.send(event)
+            self.sender.send(self._linked(event))
             self._probe_due = 0
         except RefusedError as refusal:
             if not (refusal.is_final or self._takes_only_others(event)):
@@ -174,7 +191,7 @@ class Delivery:
         others = (e for e in waiting if self._is_for_it(e) and e.event_id != refused.event_id)
         if (other := next(others, None)) is None:
             return False
-        self.sender.send(other)
+        self.sender.send(self._linked(other))
         try:
             self.sender.send(refused)
         except RefusedError:

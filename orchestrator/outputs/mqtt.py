@@ -31,6 +31,7 @@ class MqttSender:
         self._settings, self._url = settings, urlsplit(settings.url.get_secret_value())
         self.name, self.key = settings.name, digest(f"{settings.name}/{settings.topic}")
         self._password, self._tls = settings.read_password(), tls_for(settings)
+        self.is_for_escalation = settings.escalation
         self.settings: object = (settings, self._password)
         self._topic = settings.topic.rstrip("/")
         self._availability = settings.availability_topic or f"{self._topic}-availability"

@@ -26,6 +26,7 @@ class Sender(Protocol):
 
     name: str  # For people.
     key: str  # Under which its progress is stored.
+    is_for_escalation: bool
     settings: object  # With its secret. While this stays the same, it need not be replaced.
 
     def send(self, event: AlertEvent) -> None:

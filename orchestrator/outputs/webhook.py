@@ -35,6 +35,7 @@ class WebhookSender:
             raise BadInputError(
                 f"{settings.secret_file} must hold at least {MIN_SECRET_LENGTH} characters"
             )
+        self.is_for_escalation = settings.escalation
         self.settings: object = (settings, self._secret)
         self._summary, self._interval, self._due = summary, settings.heartbeat_seconds, 0.0
 

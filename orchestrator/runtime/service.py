@@ -21,6 +21,7 @@ from irwatch.util.files import require
 from irwatch.util.logs import FORMAT_VARIABLE, start_logging
 from irwatch.util.machine import usable_bytes
 from orchestrator.alerts.notices import Notices
+from orchestrator.console import console_url
 from orchestrator.frontend.access import check_access
 from orchestrator.head.head import running_head
 from orchestrator.runtime.processes import Child, ProcessMonitor, runtime_folder
@@ -66,7 +67,8 @@ def running_service(given: Settings) -> Iterator[Running]:
             settings = settings.model_copy(update={"redis_url": url})
         ledger = Ledger(settings.redis_url)
         _await(storage, lambda: _answers(ledger, patient=bool(storage.children)), "Redis")
-        head = stack.enter_context(running_head(given, ledger, folder, notices))
+        console = "" if settings.http_port is None else console_url(settings)
+        head = stack.enter_context(running_head(given, ledger, folder, notices, console))
 
         monitor = stack.enter_context(ProcessMonitor())
         environment = ray_environment(settings)

@@ -1,12 +1,13 @@
 """The `alerts` part of the settings. docs/alerts.md describes each key."""
 
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, model_validator
 
 from irwatch.results.json_form import as_json
+from irwatch.site.events import KINDS, TARGET
 from irwatch.site.rules import DEFAULT_RULES
 from irwatch.site.setup import Rule, Rules, Setup
 from irwatch.sources.address import HIDDEN
@@ -22,6 +23,7 @@ TOPIC = r"^[^#+$\x00-\x1f][^#+\x00-\x1f]{0,200}$"
 class Receiver(Section):
     url: SecretStr  # Its path may be a secret.
     ca_file: Path | None = None
+    escalation: bool = False  # It hears only of the alerts that nobody has acknowledged.
 
     @property
     def name(self) -> str:
@@ -82,6 +84,9 @@ class AlertSettings(Section):
     rules: Rules = Field(default=[Rule(**as_json(each)) for each in DEFAULT_RULES])
     camera_seconds: float = Field(default=5, ge=0, le=86_400)
     send_replays: bool = False
+    escalate_seconds: float = Field(default=60, ge=0, le=86_400)
+    escalate_kinds: tuple[Annotated[str, Field(pattern=f"^({'|'.join(KINDS)})$")], ...] = (TARGET,)
+    console_url: str = Field(default="", pattern=r"^(https?://[^\s?#@]+)?$")
     webhooks: tuple[Webhook, ...] = Field(default=(), max_length=MAX_RECEIVERS)
     mqtt: tuple[Broker, ...] = Field(default=(), max_length=MAX_RECEIVERS)
 

@@ -13,7 +13,7 @@ from workers.transport.connection import TlsFiles
 
 VALID_DAYS = 3650
 MIN_SECRET_LENGTH = 16
-SECRETS = ("admin.token", "read.token", "ray.token", "redis.password")
+SECRETS = ("admin.token", "guard.token", "read.token", "ray.token", "redis.password")
 
 
 @dataclass(frozen=True)

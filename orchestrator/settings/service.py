@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_va
 
 from irwatch import defaults
 from irwatch.errors import BadInputError
-from irwatch.limits import MAX_CAMERAS
+from irwatch.limits import MAX_CAMERAS, MAX_NAME_LENGTH
 from irwatch.util.config import Section, read_yaml, validate
 from orchestrator.settings.alerts import AlertSettings
 from orchestrator.settings.cameras import SiteCameras
@@ -43,6 +43,7 @@ class Bounds(Section):
 class Retention(Section):
     days: PositiveFloat = 30
     gigabytes: PositiveFloat = 10
+    clip_gigabytes: float = Field(default=10, ge=0)
     # How many results a subscriber can fall behind before it gets a gap notice.
     live_results: PositiveInt = 100_000
 
@@ -57,6 +58,7 @@ def _default_data_dir() -> Path:
 
 
 class Settings(Section):
+    name: str = Field(default="", max_length=MAX_NAME_LENGTH)  # Of the site, for reports.
     host: str = "127.0.0.1"
     port: Port = defaults.PORT
     http_port: Port | None = None

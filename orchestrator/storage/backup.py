@@ -28,6 +28,7 @@ def back_up(data_dir: Path, target: Path) -> None:
             _copy_redis(data_dir / "redis/appendonlydir", draft / "redis/appendonlydir")
         for path in sorted(data_dir.glob("*.sqlite")):
             _copy_database(path.absolute(), draft / path.name)
+        _copy_clips(data_dir / "clips", draft / "clips")
         os.sync()
         draft.replace(target)
 
@@ -43,6 +44,13 @@ def _copy_redis(source: Path, target: Path) -> None:
             if listed == (source / MANIFEST).read_bytes():
                 return
     raise IrwatchError("Redis kept replacing its files while they were copied; try again")
+
+
+def _copy_clips(source: Path, target: Path) -> None:
+    for path in source.glob("*/*.piece"):
+        (folder := target / path.parent.name).mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileNotFoundError):  # Retention has just taken it.
+            shutil.copy2(path, folder)
 
 
 def _copy_database(source: Path, target: Path) -> None:

@@ -3,15 +3,14 @@
 import functools
 import re
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from google.protobuf.message import DecodeError
 
 from irwatch.errors import BadInputError
 from irwatch.v1.service_pb2 import SubscribeResponse
-from irwatch.v1.streams_pb2 import Thumbnails
+from irwatch.v1.streams_pb2 import Attachments
 from irwatch.v1.types_pb2 import CameraEvent, FrameResult
 from workers.ledger.keys import LAST_RESULT, RESULTS
 from workers.transport.connection import BLOCK_MS, RawConnection
@@ -66,7 +65,7 @@ class Entry:
     source_epoch: int
     message: FrameResult | CameraEvent
     ends_source: bool  # A repeat of the camera's last event, for the Push call that fed it.
-    thumbnails: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by track ID.
+    attachments: Attachments | None = None
     is_replay: bool = False
     # It stands for results that cannot be had, and its message is empty.
     is_lost: bool = False
@@ -141,7 +140,7 @@ def _entry(entry_id: bytes, pairs: list[bytes]) -> Entry:
             int(fields[b"epoch"]),
             message,
             ends_source=b"end" in fields,
-            thumbnails=Thumbnails.FromString(stored).pictures if stored else {},
+            attachments=Attachments.FromString(stored) if stored else None,
             is_replay=b"replay" in fields,
             is_lost=b"lost" in fields,
         )

@@ -60,10 +60,12 @@ class Leases:
         self._failures: dict[str, int] = {}  # Each source's, in a row.
         self._outgoing: dict[Node, Outgoing] = defaultdict(list)
         self._balance_due = 0.0
+        self._classifier = ""
 
     def reconcile(self, records: list[CameraRecord]) -> None:
         now = time.monotonic()
         by_key = {record.key: record for record in records}
+        self._classifier = self._ledger.classifier()
         self._failures = {key: count for key, count in self._failures.items() if key in by_key}
         try:
             for key, placement in list(self.placements.items()):
@@ -90,6 +92,8 @@ class Leases:
         if any(worker in node.crashed for worker in workers.values()):
             self._crashes.crashed(record.key, record.next_index, now - placement.granted, now)
         if not all(worker in node.pools[stage] for stage, worker in workers.items()):
+            return False
+        if lease.classifier != self._classifier and _can_go_on(placement, record):
             return False
         if record.next_index != placement.next_index:
             placement.next_index, placement.advanced = record.next_index, now
@@ -194,6 +198,7 @@ class Leases:
         lease.inboxes.update({stage: worker.inbox for stage, worker in workers.items()})
         lease.frames_url = node.agent.health.shared_url
         lease.detector_subtracts_bias = any(w.actor.health.subtracts_bias for w in workers.values())
+        lease.classifier = self._classifier
         lease.careful_until = self._crashes.careful_until(record.key)
         lease.skip_until = self._crashes.skip_until(record.key)
         if lease.session:

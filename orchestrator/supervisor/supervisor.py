@@ -17,7 +17,7 @@ from orchestrator.settings.service import Settings
 from orchestrator.supervisor.cluster import Cluster
 from orchestrator.supervisor.leases import Leases
 from orchestrator.supervisor.pools import Pools
-from workers.ledger.keys import POOLS, STATUS
+from workers.ledger.keys import NODES, POOLS, STATUS
 from workers.ledger.ledger import Ledger
 from workers.stages.timing import BOUNDS, SPANS
 
@@ -67,6 +67,8 @@ class Supervisor:
         self._pools.adjust(fixed, len(self._leases.placements))
         self._leases.reconcile(self._ledger.cameras())
         nodes = self._cluster.nodes
+        urls = {n.agent.health.shared_url for n in nodes if n.agent and n.agent.ready}
+        self._ledger.redis.set(NODES, "\n".join(sorted(urls)))
         if not self._has_started:
             if nodes and all(node.problem for node in nodes):
                 raise IrwatchError(nodes[0].problem)

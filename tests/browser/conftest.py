@@ -58,8 +58,8 @@ def secured(service):
         front.http_port, front.address, front.credentials = port, f"127.0.0.1:{grpc_port}", folder
         front.answers = lambda: answers(front)
         front.tls = ssl.create_default_context(cafile=folder / "ca.pem")
-        front.read, front.admin = (
-            (folder / f"{role}.token").read_text().strip() for role in ("read", "admin")
+        front.read, front.guard, front.admin = (
+            (folder / f"{role}.token").read_text().strip() for role in ("read", "guard", "admin")
         )
         wait_for(front.answers)
         yield front

@@ -33,11 +33,12 @@ def cameras(service, names, source, **options):
 
 
 def without_alerts(page):
-    """From its next load on, the page's stream of alerts is empty."""
+    """From its next load on, the page's stream of alerts is empty, and none waits."""
     page.route_web_socket(
         re.compile("SubscribeAlerts"),
         lambda socket: socket.on_message(lambda sent: sent and socket.send('{"cursor": "0-0"}')),
     )
+    page.route("**/QueryAlerts", lambda route: route.fulfill(json={"alerts": []}))
     page.reload()
 
 

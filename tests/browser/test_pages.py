@@ -210,15 +210,15 @@ def test_the_history_is_filtered_and_exported(visit, service):
     expect(page.locator(".card img")).to_have_count(len(tracks))
     assert page.locator(".card img").first.evaluate("it => it.decode().then(() => it.naturalWidth)")
     page.locator(f"[data-track='{tracks[0].track_id}']").click()
-    expect(page.locator("dialog")).to_contain_text(f"Frames{tracks[0].detection_count}")
+    expect(page.locator("main")).to_contain_text(f"Frames{tracks[0].detection_count}")
     expect(page.locator("canvas.path")).to_be_visible()
-    press(page, "Close")
+    page.go_back()
 
     def export(name):
         page.get_by_text("Export").click()
         with page.expect_download() as download:
             page.get_by_role("link", name=name).click()
-        return download.value.path().read_text()
+        return download.value.path().read_text("utf-8-sig")
 
     rows = csv.DictReader(io.StringIO(export("Tracks as CSV")))
     assert [row["track_id"] for row in rows] == [each.track_id for each in tracks]

@@ -152,7 +152,7 @@ def test_the_frame_redis_and_the_supervisor_are_killed(service, pipeline):
             kill_and_recover(service, names, service.member(part))
 
 
-def test_connections_survive_the_later_stages_and_the_holes_are_counted(service):
+def test_connections_survive_the_later_stages_and_a_live_camera_catches_up(service):
     with open_source(f"sim:3?{SMALL}&frames=50") as source:
         frames, requests = [pixels for _, pixels in source.pictures()], []
     done = threading.Event()
@@ -178,7 +178,7 @@ def test_connections_survive_the_later_stages_and_the_holes_are_counted(service)
         indices = [result.frame_index for result in pushed.result()]
         assert indices == list(range(len(indices)))
         assert requests == ["/video"]
-        assert service.camera("live").frames_dropped > 0
+        assert service.camera("live").frames_dropped == 0
         service.remove_cameras()
 
 

@@ -35,7 +35,18 @@ def test_it_opens_whole_and_its_live_camera_goes_on(tmp_path):
             "alerts": client.alerts(),
             "cameras": client.cameras(),
         }
-        assert {k: as_released(list(map(as_json, v))) for k, v in answers.items()} == expected
+        found = {k: as_released(list(map(as_json, v))) for k, v in answers.items()}
+        last = {d["track_id"]: d for each in found["detections"] for d in each["detections"]}
+        for track in found["tracks"]:  # This field is new, and is worked out from the detections.
+            assert track.pop("label_confidence") == last[track["track_id"]]["label_confidence"]
+        assert found == expected
+        first = expected["alerts"][0]
+        assert not list(client.alerts(review="waiting"))
+        assert client.review(first["alert_id"], "drone").review.verdict == "drone"
+        assert [each.alert_id for each in client.alerts(kinds=["target"], review="drone")] == [
+            first["alert_id"]
+        ]
+        assert client.alert(first["alert_id"]).path
         ledger = Ledger(socket_url((tmp_path / "data/run").readlink(), "durable"))
         snapshots = ledger.fence(ledger.find("north")).checkpoint.snapshots
         assert RepeatState.FromString(snapshots["repeats"]).pictures == 14

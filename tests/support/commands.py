@@ -18,10 +18,14 @@ def irwatch(*arguments, prefix=(), **options):
     )
 
 
-def json_lines(*arguments):
-    run = irwatch(*arguments, "--json")
+def output(*arguments):
+    run = irwatch(*arguments)
     assert run.returncode == 0, run.stderr
-    return [json.loads(line) for line in run.stdout.splitlines()]
+    return run.stdout
+
+
+def json_lines(*arguments):
+    return [json.loads(line) for line in output(*arguments, "--json").splitlines()]
 
 
 def assert_one_line(run, words):

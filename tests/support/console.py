@@ -20,7 +20,7 @@ def fetch(front, path, body=None, headers=(), tls=None):
     with contextlib.closing(connection):
         connection.request("GET" if body is None else "POST", path, body, dict(headers))
         response = connection.getresponse()
-        response.text = response.read().decode()
+        response.text = response.read().decode(errors="replace")
         return response
 
 

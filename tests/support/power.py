@@ -12,7 +12,7 @@ from orchestrator.storage.result_stream import newest_cursor
 from tests.support.checks import SMALL
 from tests.support.receivers import SECRET
 from tests.support.service import Service, kill_family
-from tests.support.tools import wait_for
+from tests.support.tools import ROOT, wait_for
 from workers.children import socket_url
 from workers.ledger.keys import RESULTS
 from workers.transport.connection import connect
@@ -50,7 +50,7 @@ class PoweredSite(Service):
         (folder / "sitecustomize.py").write_text(WRONG_CLOCK)
         (folder / "clock").write_text("0")
         options = ("--config", folder / "site.yaml", "--cpus", 1)
-        super().__init__(folder, *options, prefix=["env", f"PYTHONPATH={folder}"])
+        super().__init__(folder, *options, prefix=["env", f"PYTHONPATH={folder}:{ROOT}"])
         self.data, self.cuts = folder / "data", 0
 
     @property

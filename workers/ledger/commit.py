@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any
 
 from irwatch.v1 import types_pb2 as types
-from irwatch.v1.streams_pb2 import FrameInFlight, Lease, Thumbnails
+from irwatch.v1.streams_pb2 import Attachments, FrameInFlight, Lease
 from workers.ledger.keys import LAST_RESULT, RESULTS, camera_hash
 from workers.ledger.record import Field
 from workers.transport.connection import Command
@@ -65,7 +65,7 @@ class Outcome:
     reason: str = ""
     frame: FrameInFlight | None = None
     result: types.FrameResult | None = None
-    thumbnails: Thumbnails | None = None
+    attachments: Attachments | None = None
     ended: bool = False
     revision: int | None = None
 
@@ -92,7 +92,7 @@ def commit_command(outcome: Outcome) -> Command:
             frame.info.time_ns,
         ]
         arguments.append(frame.checkpoint.SerializeToString())
-    for name, message in (("result", outcome.result), ("thumbnails", outcome.thumbnails)):
+    for name, message in (("result", outcome.result), ("thumbnails", outcome.attachments)):
         if message is not None:
             arguments += [name, message.SerializeToString()]
     if outcome.result is not None and not lease.spec.realtime:

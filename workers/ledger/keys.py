@@ -9,6 +9,9 @@ STATUS = "irwatch:status"
 FLOWING = "irwatch:flowing"  # It expires unless the head keeps finding that results get through.
 HEAD = "irwatch:head"
 SITE_RULES = "irwatch:rules"
+QUIETED = "irwatch:quieted"  # By camera ID, so that it outlasts the camera's removal.
+CLASSIFIER = "irwatch:classifier"  # The learnt one that is in use: its digest and its files.
+NODES = "irwatch:nodes"  # The URLs of their frame Redis servers, one a line.
 
 
 def camera_hash(key: str) -> str:

@@ -10,12 +10,16 @@ from google.protobuf.message import DecodeError
 from irwatch.errors import NotFoundError
 from irwatch.limits import MAX_CAMERA_ID_LENGTH
 from irwatch.v1 import types_pb2 as types
+from irwatch.v1.learning_pb2 import ClassifierFiles
+from irwatch.v1.looks_pb2 import QuietedThings
 from irwatch.v1.setup_pb2 import CameraSetup, Rule
 from irwatch.v1.streams_pb2 import CameraSpec, Checkpoint, Lease
 from workers.ledger.commit import Committed, Outcome, commit_command
 from workers.ledger.keys import (
     CAMERAS,
+    CLASSIFIER,
     FLOWING,
+    QUIETED,
     SITE_RULES,
     STATUS,
     camera_hash,
@@ -183,6 +187,34 @@ class Ledger:
             change.eval(_REVISE, 1, camera_hash(key.decode()))
         change.execute()
 
+    def quieted(self, camera_id: str) -> QuietedThings:
+        try:
+            return QuietedThings.FromString(self.redis.hget(QUIETED, camera_id) or b"")
+        except DecodeError:  # The head writes it anew at its next start.
+            return QuietedThings()
+
+    def set_quieted(self, camera_id: str, things: QuietedThings) -> None:
+        """It holds for every result that is committed after this."""
+        if things.things:
+            self.redis.hset(QUIETED, camera_id, things.SerializeToString())
+        else:
+            self.redis.hdel(QUIETED, camera_id)
+        if key := self.redis.hget(CAMERAS, camera_id):
+            self.redis.eval(_REVISE, 1, camera_hash(key.decode()))
+
+    def classifier(self) -> str:
+        """The digest of the learnt one that is in use, if any."""
+        return (self.redis.hget(CLASSIFIER, "digest") or b"").decode(errors="replace")
+
+    def classifier_files(self, digest: str) -> ClassifierFiles | None:
+        stored = self.redis.hget(CLASSIFIER, "files") or b""
+        return ClassifierFiles.FromString(stored) if _digest(stored) == digest else None
+
+    def set_classifier(self, files: bytes) -> None:
+        """Takes a serialised ClassifierFiles, or nothing for the model's own classifier."""
+        self.redis.hset(CLASSIFIER, mapping={"digest": files and _digest(files), "files": files})
+        self.wake_supervisor()
+
     def stop(self, record: CameraRecord, session: str = "") -> CameraRecord:
         """Ends the camera's lease and its Push call's hold, or gives that to `session`.
 
@@ -234,6 +266,10 @@ class Ledger:
         A frame that is already committed is skipped, so this may be repeated after a lost reply.
         """
         return list(map(Committed, self.connection.run(list(map(commit_command, outcomes)))))
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def _checkpoint_in(stored: bytes | None) -> Checkpoint | None:

@@ -10,8 +10,10 @@ from irwatch.errors import DAMAGED_STATE, IrwatchError
 from irwatch.pipeline.chain import NOTICE, STEPS, Chain, States
 from irwatch.pipeline.frame import Frame
 from irwatch.pipeline.step import CameraSettings, Saved
-from irwatch.v1.streams_pb2 import Lease
+from irwatch.v1.streams_pb2 import Lease, Progress
 from workers.ledger.commit import Committed
+from workers.stages.attachments import Attacher
+from workers.stages.classifiers import LearntClassifiers
 from workers.stages.committer import Committer
 from workers.stages.loop import Stage, Work, WorkerConfig
 from workers.stages.table import DECODE, stage_after, steps_in
@@ -37,6 +39,7 @@ class CameraSteps:
     revision: int = 0  # Of the setup. The commit tells when there is a newer one.
     notice: str = ""  # For its next frame.
     failures: int = 0  # Frames in a row.
+    attacher: Attacher = field(default_factory=Attacher)
 
 
 Batch = list[Work[CameraSteps]]
@@ -57,6 +60,7 @@ class StepAdapter(Stage[CameraSteps]):
         self.batch_size = max(step.batch_size for step in steps.values())
         for step in steps.values():
             step.warm_up()
+        self._classifiers = LearntClassifiers(config.durable_url) if "classify" in steps else None
         if not self._next:
             self._committer = Committer(config.durable_url)
             self.latencies = self._committer.latencies
@@ -74,6 +78,8 @@ class StepAdapter(Stage[CameraSteps]):
         memories = {name: cache.load(self._connection) for name, cache in caches.items()}
         saved = {n: Saved(snapshots.get(n, b""), memories.get(n, ())) for n in self._chain.steps}
         settings = CameraSettings(spec.camera_id, spec.calibration, lease.detector_subtracts_bias)
+        if self._classifiers and lease.classifier:
+            settings = replace(settings, classifier=self._classifiers.path_of(lease.classifier))
         notice = STARTS_ANEW if lease.lost_checkpoint else ""
         return CameraSteps(settings, caches, saved, snapshots, notice=notice)
 
@@ -139,28 +145,36 @@ class StepAdapter(Stage[CameraSteps]):
 
     def _commit(self, batch: Batch) -> list[Command]:
         """Returns the commands that tell each decoder how far its frames are committed."""
-        newest: dict[CameraSteps, Work[CameraSteps]] = {}
+        progress: dict[CameraSteps, tuple[Lease, Progress]] = {}
         while batch:
-            replies = self._committer.commit([(work, work.state.revision) for work in batch])
+            replies = self._committer.commit(
+                [
+                    (w, w.state.revision, w.state.attacher.attachments(w, w.state.settings))
+                    for w in batch
+                ]
+            )
             for work, reply in zip(batch, replies, strict=True):
-                if reply == Committed.YES and work.message.HasField("frame"):
-                    work.state.committed = work.message.frame.checkpoint.snapshots
-                    newest[work.state] = work
+                lease, camera, message, _ = work
+                if reply == Committed.YES and message.HasField("frame"):
+                    camera.committed, info = message.frame.checkpoint.snapshots, message.frame.info
+                    _, news = progress.setdefault(camera, (lease, Progress()))
+                    news.until, news.time_ns = info.index + 1, info.time_ns
+                    news.alert_ns = camera.attacher.alert_time(work) or news.alert_ns
             batch = [
                 w for w, reply in zip(batch, replies, strict=True) if reply == Committed.OUTDATED
             ]
-            for camera, key in {work.state: work.lease.key for work in batch}.items():
-                self._renew_setup(camera, key)
+            for camera, lease in {work.state: work.lease for work in batch}.items():
+                self._renew_setup(camera, lease)
             self._run(self._setup_chain, batch)
         return send_commands(
-            (lease.inboxes[DECODE], message_for(lease, committed=message.frame.info.index + 1))
-            for lease, _, message, _ in newest.values()
+            (lease.inboxes[DECODE], message_for(lease, committed=news))
+            for lease, news in progress.values()
         )
 
-    def _renew_setup(self, camera: CameraSteps, key: str) -> None:
+    def _renew_setup(self, camera: CameraSteps, lease: Lease) -> None:
         """Takes the steps that read the setup back to the last commit, with the newest setup."""
-        camera.revision, setup, site_rules = self._committer.setup(key)
-        camera.settings = replace(camera.settings, setup=setup, site_rules=site_rules)
+        (camera.revision, setup, rules), quieted = self._committer.setup(lease)
+        camera.settings = replace(camera.settings, setup=setup, site_rules=rules, quieted=quieted)
         if camera.states:
             saved = {name: Saved(snapshot) for name, snapshot in camera.committed.items()}
             camera.states |= self._setup_chain.restore(camera.settings, saved)

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import redis
 
 from irwatch.v1 import types_pb2 as types
-from irwatch.v1.streams_pb2 import Lease, Thumbnails
+from irwatch.v1.looks_pb2 import QuietedThings
+from irwatch.v1.streams_pb2 import Attachments, Lease
 from workers.ledger.commit import Committed, Outcome
 from workers.ledger.ledger import CurrentSetup, Ledger
 from workers.stages.loop import Work
@@ -30,11 +31,11 @@ class Committer:
         self._ledger = Ledger(durable_url)
         self._previews = PreviewPublisher(self._ledger)
 
-    def commit(self, batch: Sequence[tuple[Work[Any], int]]) -> list[Committed]:
+    def commit(self, batch: Sequence[tuple[Work[Any], int, Attachments | None]]) -> list[Committed]:
         """Each message comes with the revision of the setup that its result was made with."""
         outcomes = [_outcome(*each) for each in batch]
         replies = _retrying(self._ledger.commit, outcomes)
-        for (work, _), outcome, reply in zip(batch, outcomes, replies, strict=True):
+        for (work, _, _), outcome, reply in zip(batch, outcomes, replies, strict=True):
             if reply == Committed.YES and outcome.result is not None:
                 self.latencies.committed(work.lease.spec.camera_id, work.message.frame.stamps_ns)
                 self._previews.publish(work)
@@ -46,8 +47,10 @@ class Committer:
         self.latencies.forget(lease.spec.camera_id)
         self._previews.forget(lease)
 
-    def setup(self, key: str) -> CurrentSetup:
-        return _retrying(self._ledger.setup, key)
+    def setup(self, lease: Lease) -> tuple[CurrentSetup, QuietedThings]:
+        """The revision is read first, so that it is never newer than what comes with it."""
+        ledger = self._ledger
+        return _retrying(ledger.setup, lease.key), _retrying(ledger.quieted, lease.spec.camera_id)
 
 
 def _retrying(call: Callable[..., T], *arguments: object) -> T:
@@ -62,7 +65,7 @@ def _retrying(call: Callable[..., T], *arguments: object) -> T:
             time.sleep(RETRY_SECONDS)
 
 
-def _outcome(work: Work[Any], revision: int) -> Outcome:
+def _outcome(work: Work[Any], revision: int, attachments: Attachments | None) -> Outcome:
     lease, message = work.lease, work.message
     if message.HasField("end"):
         failure = message.end.failure
@@ -71,14 +74,12 @@ def _outcome(work: Work[Any], revision: int) -> Outcome:
     frame, info = message.frame, message.frame.info
     if frame.failure:
         return Outcome(lease, types.CAMERA_STATE_DOWN, frame.failure, frame, revision=revision)
-    pictures = info.thumbnails
-    shown = pictures and [d.track_id for d in info.result.detections if d.track_id in pictures]
     return Outcome(
         lease,
         types.CAMERA_STATE_BLIND if info.result.blind else types.CAMERA_STATE_LIVE,
         info.tracked.blindness or info.tracked.notice,
         frame,
         info.result,
-        Thumbnails(pictures={name: pictures[name] for name in shown}) if shown else None,
+        attachments,
         revision=revision,
     )

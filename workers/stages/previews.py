@@ -55,14 +55,16 @@ class PreviewPublisher:
                 due = self._due.get(channel)
                 if due is not None and now >= due + REPEAT_SECONDS * info.repeat:
                     self._due[channel] = max(due + PREVIEW_SECONDS, now + PREVIEW_SECONDS / 2)
-                    self._ledger.redis.publish(channel, _preview(work, detail).SerializeToString())
+                    self._ledger.redis.publish(
+                        channel, preview_of(work, detail).SerializeToString()
+                    )
 
     def _keep(self, work: Work[Any]) -> None:
         with contextlib.suppress(redis.RedisError):
-            self._ledger.set_picture(work.lease.key, _preview(work, detail=False))
+            self._ledger.set_picture(work.lease.key, preview_of(work, detail=False))
 
 
-def _preview(work: Work[Any], detail: bool) -> Preview:
+def preview_of(work: Work[Any], detail: bool) -> Preview:
     frame = work.frame()
     raw = frame.raw if detail else None
     return make_preview(frame.info.result, frame.corrected, raw, frame.bias, frame.info.is_biased)

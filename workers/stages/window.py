@@ -4,9 +4,11 @@ That one window bounds every stream on the way. When it is full, a recording wai
 camera drops its oldest waiting frames before they cost a copy.
 
 It holds each frame until its commit, so under a new lease it can send them again, and the source
-need not be opened anew.
+need not be opened anew. While a later stage's worker is being replaced, a live camera's packets
+wait undecoded, and it catches up afterwards.
 """
 
+import math
 import threading
 import time
 from collections import deque
@@ -28,6 +30,10 @@ SLOW_SECONDS = 0.12
 STRAINED_SECONDS = 1.5
 # Once it has lasted this long, it skips to its next key frame whenever it is this far behind.
 OVERLOADED_SECONDS, BEHIND_SECONDS = 3, 0.2
+# Without a commit for this long, a worker has probably died. A live camera waits up to this long.
+STALLED_SECONDS, MAX_STALL_SECONDS = 0.5, 12
+# Under its next lease it drops nothing for this long, unless it falls this much further behind.
+CATCH_UP_SECONDS, CATCH_UP_SLACK_SECONDS = 30, 1.5
 # No commit for this long means that a message was lost.
 STUCK_SECONDS = 30
 
@@ -47,6 +53,19 @@ class _InFlight(NamedTuple):
     frame: FrameInFlight
 
 
+class _CatchUp:
+    """Lasts for as long as a live camera does not lose ground."""
+
+    def __init__(self) -> None:
+        self._until, self._least_lag = time.monotonic() + CATCH_UP_SECONDS, math.inf
+
+    def goes_on_with(self, frame: FrameInFlight) -> bool:
+        now = time.monotonic()
+        lag = now - frame.info.time_ns / SECOND  # Only its changes mean anything.
+        self._least_lag = min(self._least_lag, lag)
+        return now < self._until and lag < self._least_lag + CATCH_UP_SLACK_SECONDS
+
+
 class SendWindow:
     def __init__(
         self, lease: Lease, send: Callable[[Outgoing], None], size: Callable[[], int]
@@ -63,12 +82,18 @@ class SendWindow:
         self._slowness = 0.0  # Seconds of slow commits, less those of quick ones.
         self._read_until = 0
         self._progress = time.monotonic()
+        self._catch_up: _CatchUp | None = None
 
-    def is_behind(self, lateness_ns: int) -> bool:
-        """Whether decoding takes time that the frames in flight need. A hiccup does not count."""
+    def is_behind(self, lateness_ns: int, is_late: bool = False) -> bool:
+        """Whether decoding takes time that the frames in flight need. A hiccup does not count.
+
+        `is_late` says that the source's packets have been waiting for long.
+        """
         with self._changed:
+            if self._catch_up or self._stall_left():
+                return False
             flight = time.monotonic() - self._in_flight[0].since if self._in_flight else 0
-            return (
+            return is_late or (
                 self._slowness > OVERLOADED_SECONDS
                 and flight + lateness_ns / SECOND > BEHIND_SECONDS
             )
@@ -76,14 +101,23 @@ class SendWindow:
     def put(self, frame: FrameInFlight, pixels: Pixels | None) -> None:
         """A live frame that was not decoded has no pixels, and is only counted."""
         with self._changed:
-            if not self._live:
-                self._changed.wait_for(lambda: not self._waiting)
+            if self._catch_up and not self._catch_up.goes_on_with(frame):
+                self._catch_up = None
+            while self._waiting and (seconds := self._seconds_to_wait(frame)):
+                self._changed.wait(seconds)
             if self.closed.is_set():
                 raise ClosedError
             self._read_until = frame.info.index + 1
             if pixels is not None:
                 self._waiting.append(_Waiting(time.monotonic(), frame, pixels))
                 self._send_what_fits()
+
+    def drain(self) -> None:
+        """Returns once every frame is committed, or the window is closed."""
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self.closed.is_set() or not (self._waiting or self._in_flight)
+            )
 
     def put_end(self, end: SourceEnd) -> None:
         with self._changed:
@@ -97,9 +131,10 @@ class SendWindow:
             slow = False
             while self._in_flight and self._in_flight[0].frame.info.index < until:
                 slow |= now - self._in_flight.popleft().since > SLOW_SECONDS
-            self._slowness += step if slow else -step
+            self._slowness += step if slow and not self._catch_up else -step
             self._slowness = min(max(0, self._slowness), 1.5 * OVERLOADED_SECONDS)
             self._send_what_fits()
+            self._changed.notify()
 
     def move(self, lease: Lease) -> None:
         """Goes on under a new lease, from the first frame that the old one did not commit."""
@@ -110,6 +145,7 @@ class SendWindow:
                     self._waiting.appendleft(_Waiting(since, frame, self._store.raw(frame)))
             # A former worker that was only paused may yet write into the old store.
             self.lease, self._store, self._has_sent_end = lease, PixelStore.create(), False
+            self._catch_up = _CatchUp() if self._live else None
             self._send_what_fits()
 
     def close(self) -> None:
@@ -120,6 +156,15 @@ class SendWindow:
 
     def is_stuck(self) -> bool:
         return bool(self._in_flight) and time.monotonic() - self._progress > STUCK_SECONDS
+
+    def _seconds_to_wait(self, frame: FrameInFlight) -> float:
+        if self._catch_up and not self._catch_up.goes_on_with(frame):
+            self._catch_up = None
+        return STALLED_SECONDS if self._catch_up or not self._live else self._stall_left()
+
+    def _stall_left(self) -> float:
+        seconds = time.monotonic() - self._progress if self._in_flight else 0
+        return MAX_STALL_SECONDS - seconds if STALLED_SECONDS < seconds < MAX_STALL_SECONDS else 0
 
     def _send_what_fits(self) -> None:
         messages = [message_for(self.lease, frame=each) for each in self._take_what_fits()]
@@ -139,17 +184,17 @@ class SendWindow:
         if not waiting:
             return []
         most = max(1, MAX_WINDOW_BYTES // waiting[-1].pixels.nbytes)
-        if self._live:
-            most = 1 if self._slowness > STRAINED_SECONDS else most
-            while len(waiting) > 1 and (
-                len(waiting) > most or now - waiting[0].since > MAX_WAIT_SECONDS
-            ):
-                waiting.popleft()
+        may_drop = self._live and not self._catch_up
+        most = 1 if may_drop and self._slowness > STRAINED_SECONDS else most
+        room, taken = min(self._size(), SLOTS, most), []
+        # Age counts only once there is room, for a stall may yet turn out to be a worker's death.
+        oldest = now - MAX_WAIT_SECONDS if len(in_flight) < room else -math.inf
+        while may_drop and len(waiting) > 1 and (len(waiting) > most or waiting[0].since < oldest):
+            waiting.popleft()
         if not in_flight:
             self._progress = now
-        most, taken = min(self._size(), SLOTS, most), []
         while waiting and len(in_flight) < (
-            1 if waiting[0].frame.info.index < self.lease.careful_until else most
+            1 if waiting[0].frame.info.index < self.lease.careful_until else room
         ):
             _, frame, pixels = waiting.popleft()
             # The lowest, so that a camera that keeps up touches only the first slots' memory.

@@ -13,6 +13,8 @@ from workers.transport.connection import BLOCK_MS, Command, RawConnection
 
 # A stream outlives its last write by about this long, so that a dead reader's does not stay.
 STREAM_SECONDS = 300
+# A list of the pieces of video that wait for the head.
+CLIPS = "irwatch:clips"
 
 Outgoing = list[tuple[str, Envelope]]
 

@@ -1,5 +1,6 @@
 """Reports the tracks that fly, and decides whether the camera is blind."""
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -13,17 +14,17 @@ from irwatch.v1.types_pb2 import Detection
 MIN_SPEED = 1
 
 
-class ReportStep(Step[None]):
+class ReportStep(Step[str]):
     def __init__(self, settings: PipelineSettings) -> None:
-        self._model = model_id(settings.model)
+        self._model_id = functools.lru_cache(4)(functools.partial(model_id, settings.model))
 
-    def restore(self, camera: CameraSettings, saved: Saved) -> None:
-        return None
+    def restore(self, camera: CameraSettings, saved: Saved) -> str:
+        return self._model_id(camera.classifier)
 
-    def process(self, batch: Sequence[tuple[None, Frame]]) -> None:
-        for _, frame in batch:
+    def process(self, batch: Sequence[tuple[str, Frame]]) -> None:
+        for model, frame in batch:
             info, tracker, tracked = frame.info, frame.tracker, frame.info.tracked
-            info.model = self._model
+            info.model = model
             tracks = report(tracker) if frame.is_evidence or not info.fault else []
             if info.fault and all(each.coasting for each in tracks):
                 tracked.blindness = info.fault

@@ -15,6 +15,13 @@ from irwatch.errors import BadInputError
 from irwatch.models.classifier import TrackClassifier
 from irwatch.models.layout import CROP, DETECTOR_MEASURES, TRAVEL_MEASURES, TrackInput
 from irwatch.training.crops import Sampler
+from irwatch.training.features import (
+    REHEARSED_LOOKS,
+    Examples,
+    Looks,
+    first_looks,
+    save_features,
+)
 from irwatch.training.recipe import Stage
 from irwatch.training.tasks.base import Task
 from irwatch.types import MID_GREY
@@ -34,8 +41,6 @@ EASY_WEIGHT = 0.15
 LAMP_WEIGHT, LAMP_TRAVEL, LAMP_TEXTURE = 0.15, 4, 5
 # Open sky has little clutter, so a target that was doubted there counts for this much more.
 SKY_WEIGHT, SKY_TEXTURE = 8, 4
-
-Examples = dict[str, Tensor]
 
 
 def read_examples(paths: Sequence[Path], device: torch.device) -> Examples:
@@ -92,7 +97,7 @@ class ClassifierTask(Task):
         )
         tubes, views, measures = (self._examples[name][rows] for name in TrackInput._fields)
         kinds = self._examples["kinds"][rows]
-        logits = self._model(*_varied(tubes, views, measures, sampler))
+        logits = self._model(*varied(tubes, views, measures, sampler))
         flies = kinds != CLUTTER
         classes = functional.cross_entropy(
             logits[:, 1:], kinds.clamp(max=CLUTTER - 1), reduction="none", label_smoothing=0.01
@@ -101,6 +106,14 @@ class ClassifierTask(Task):
             "flying": 2 * functional.binary_cross_entropy_with_logits(logits[:, 0], flies.float()),
             "class": (classes * flies).sum() / flies.sum().clamp(min=1),
         }
+
+    def save_features(self, path: Path) -> None:
+        """After training. The rehearsed looks are drawn as the last stage's batches were."""
+        draws = torch.rand(REHEARSED_LOOKS, device=self._totals.device)
+        rows = torch.searchsorted(self._totals, draws).clamp(max=len(self._totals) - 1).unique()
+        rehearsed = {name: values[rows] for name, values in self._examples.items()}
+        scored = first_looks(self._held_out or self._examples)
+        save_features(Looks.of(self._model, rehearsed), Looks.of(self._model, scored), path)
 
     @torch.no_grad()
     def finish(self) -> None:
@@ -131,7 +144,7 @@ def _texture(examples: Examples) -> Tensor:
     return (around - around.median(1, keepdim=True).values).abs().median(1).values
 
 
-def _varied(tubes: Tensor, views: Tensor, measures: Tensor, sampler: Sampler) -> list[Tensor]:
+def varied(tubes: Tensor, views: Tensor, measures: Tensor, sampler: Sampler) -> list[Tensor]:
     mirrored = sampler.chance(0.5, 1, 1, 1)
     pictures = []
     for each, spread in ((tubes, 1.15), (views, 1.35)):

@@ -44,7 +44,7 @@ class _Recorder(ClassifyStep):
         self.looks: list[tuple[int, int, TrackInput]] = []
         self.truths: list[list[Truth]] = []
 
-    def _judge(self, looks: list[Look]) -> None:
+    def _judge(self, classifier: str, looks: list[Look]) -> None:
         for frame, track, inputs in looks:
             number = frame.info.number
             self.looks.append((number, track.number, inputs))

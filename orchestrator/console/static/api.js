@@ -21,6 +21,20 @@ export async function request(path, options = {}, patience = CALL_MS) {
   return body;
 }
 
+/** A file that the service has to make first, which may take minutes. */
+export async function fetchFile(path, signal) {
+  let response, blob;
+  try {
+    response = await fetch(path, { signal });
+    blob = await response.blob();
+  } catch {
+    throw failure("the service does not answer", 0);
+  }
+  if (!response.ok) throw failure(forPeople(JSON.parse(await blob.text()).error), response.status);
+  const name = /filename\*=UTF-8''(.*)/.exec(response.headers.get("Content-Disposition"))[1];
+  return new File([blob], decodeURIComponent(name), { type: blob.type });
+}
+
 export function post(path, message, patience = CALL_MS) {
   const headers = { "Content-Type": "application/json" };
   return request(path, { method: "POST", headers, body: JSON.stringify(message) }, patience);

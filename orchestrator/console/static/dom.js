@@ -26,6 +26,7 @@ export const fill = (parent, ...children) => parent.replaceChildren(...present(c
  */
 export function patch(parent, ...children) {
   const wanted = [...h("", children).childNodes];
+  keepRows(parent, wanted);
   while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
   wanted.forEach((node, index) => {
     const old = parent.childNodes[index];
@@ -33,5 +34,16 @@ export function patch(parent, ...children) {
     else if (old.isEqualNode(node)) return;
     else if (old.cloneNode().isEqualNode(node.cloneNode())) patch(old, ...node.childNodes);
     else old.replaceWith(node);
+  });
+}
+
+/** Nodes with a "data-key" stay themselves, and so keep the focus, when others come or go. */
+function keepRows(parent, wanted) {
+  const keys = new Set(wanted.map((node) => node.dataset?.key));
+  if (!keys.size || keys.has(undefined)) return;
+  for (const old of [...parent.childNodes]) if (!keys.has(old.dataset?.key)) old.remove();
+  const kept = new Set([...parent.childNodes].map((old) => old.dataset.key));
+  wanted.forEach((node, index) => {
+    if (!kept.has(node.dataset.key)) parent.insertBefore(node, parent.childNodes[index] ?? null);
   });
 }

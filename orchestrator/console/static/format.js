@@ -5,7 +5,8 @@ export { LABELS } from "./labels.js"; // The server makes it.
 const POINTS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" };
 const clockFormat = new Intl.DateTimeFormat(undefined, CLOCK);
-const dateFormat = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", ...CLOCK });
+const DATE = { year: "numeric", month: "short", day: "numeric", timeZoneName: "short" };
+const dateFormat = new Intl.DateTimeFormat(undefined, { ...DATE, ...CLOCK });
 
 /** Only a plain first word changes, so a URL or a file name stays as it is. */
 export const capital = (text) =>

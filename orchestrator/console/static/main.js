@@ -1,14 +1,17 @@
 // Starts the console, and shows the page that the address names.
 
+import { learningPage } from "./alerts/learning.js";
+import { alertsPage } from "./alerts/list.js";
+import { alertPage } from "./alerts/page.js";
 import { cameraPage } from "./camera/page.js";
 import { fill, h } from "./dom.js";
 import { historyPage } from "./history/page.js";
+import { trackPage } from "./history/track.js";
 import { leave } from "./questions.js";
 import { signIn, signOut } from "./session.js";
 import { announceAlerts } from "./sound.js";
 import { connect, disconnect, state } from "./state.js";
 import { showStrip } from "./strip.js";
-import { alertsPage } from "./views/alerts.js";
 import { camerasPage } from "./views/cameras.js";
 import { systemPage } from "./views/system.js";
 import { wallPage } from "./views/wall.js";
@@ -19,10 +22,15 @@ const PAGES = new Map([
   ["", wallPage],
   ["camera", cameraPage],
   ["alerts", alertsPage],
+  ["alert", alertPage],
+  ["learning", learningPage],
   ["history", historyPage],
+  ["track", trackPage],
   ["cameras", camerasPage],
   ["system", systemPage],
 ]);
+// The pages that have no link of their own, and the links that they lie under.
+const PARENTS = { camera: "", alert: "alerts", learning: "alerts", track: "history" };
 const main = document.querySelector("main");
 let visit;
 
@@ -35,14 +43,14 @@ function route() {
   visit = new AbortController();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#/${name === "camera" ? "" : name}` ? "page" : null;
+    link.ariaCurrent = link.hash === `#/${PARENTS[name] ?? name}` ? "page" : null;
   }
   fill(main, (PAGES.get(name) ?? missingPage)(visit.signal, new URLSearchParams(query)));
   main.scrollTop = 0;
 }
 
 const session = await signIn(main);
-state.admin = session.admin;
+Object.assign(state, { admin: session.admin, guard: session.guard, name: session.name });
 announceAlerts();
 await connect();
 showStrip();

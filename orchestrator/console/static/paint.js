@@ -51,7 +51,7 @@ export function paintZones(surface, zones) {
 }
 
 /** Each target has its `detection`, `trail`, `number`, and whether it `alarms`. */
-export function paintTargets(surface, { corrected, result }, targets) {
+export function paintTargets(surface, { corrected, result }, targets, insetSide) {
   const scale = surface.width / result.width;
   const marks = targets.map((target) => {
     const { box, label } = target.detection;
@@ -63,7 +63,7 @@ export function paintTargets(surface, { corrected, result }, targets) {
   marks.sort((a, b) => b.alarms - a.alarms || a.number - b.number);
   const taken = marks.map((each) => each.frame);
   for (const mark of marks) paintTrack(surface, mark, scale);
-  const places = insetPlaces(surface).filter((place) => isFree(place, taken));
+  const places = insetPlaces(surface, insetSide).filter((place) => isFree(place, taken));
   marks.slice(0, places.length).forEach((mark, index) => {
     paintInset(surface, corrected, corrected.width / result.width, mark, places[index]);
     taken.push(places[index]);
@@ -123,8 +123,8 @@ function paintCaption(surface, { detection, number, frame, ink }, taken) {
 }
 
 /** Along the bottom, where the ground usually is. */
-function insetPlaces({ width, height }) {
-  const side = Math.round(Math.min(Math.max(0.15 * width, 44), 104));
+function insetPlaces({ width, height }, wanted = Math.min(Math.max(0.15 * width, 44), 104)) {
+  const side = Math.round(wanted);
   return Array.from({ length: Math.floor((width - GAP) / (side + GAP)) }, (_, index) => ({
     x: GAP + index * (side + GAP),
     y: height - side - GAP,

@@ -47,7 +47,7 @@ function askForToken(main) {
       autocomplete: "current-password",
       required: true,
     });
-    const hint = "A line of read.token to watch, or of admin.token to make changes too.";
+    const hint = "A line of read.token to watch, guard.token to review, or admin.token to set up.";
     const brand = h("h1.brand", h("img", { src: "icon.svg", alt: "" }), "irwatch");
     const fields = field("Token", input, hint);
     fill(main, h(".panel.sign-in", brand, form(submit, fields, h("button.primary", "Sign in"))));

@@ -47,7 +47,7 @@ export function announceAlerts() {
 
   const told = new Set(); // After a break, the alerts that still last come again.
   on("alert", ({ event, alert }) => {
-    if (event !== "raised" || alert.replay || told.has(alert.alert_id)) return;
+    if (event !== "raised" || alert.replay || alert.review || told.has(alert.alert_id)) return;
     told.add(alert.alert_id);
     if (told.size > REMEMBERED) told.delete(told.values().next().value);
     announce(alert.summary, TONES[alert.kind] ?? TONES.fault);

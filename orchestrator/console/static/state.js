@@ -6,15 +6,21 @@ import { forPeople } from "./wording.js";
 const POLL_MS = 1000;
 const HIDDEN_POLL_MS = 5000;
 const PATIENCE_MS = 4000;
+const WAITING_MS = 150;
+export const MAX_WAITING = 100;
 
 export const state = {
   admin: false,
+  guard: false,
+  name: "",
   /** Why nothing below can be trusted, as an Error; or null. */
   outage: null,
   status: null,
   cameras: new Map(),
   /** Those that have not ended, by ID; or null while their stream is broken. */
   alerts: null,
+  /** The newest of those that wait to be acknowledged, ended or not; or null until known. */
+  waiting: null,
 };
 
 const events = new EventTarget();
@@ -38,6 +44,8 @@ export function track(render, signal) {
 /** Newest first, with the replays. */
 export const activeAlerts = () =>
   [...(state.alerts?.values() ?? [])].sort((a, b) => b.start_time.localeCompare(a.start_time));
+
+export const isHeeded = (alert) => !alert.replay && !alert.review?.muted;
 
 /** The coverage of the live cameras that are not watched now. */
 export const unwatched = () => state.status.coverage.filter(({ now }) => now.cause !== "watched");
@@ -77,7 +85,8 @@ async function withSetups(status) {
 export async function connect() {
   await poll();
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
-  stopAlerts = follow("SubscribeAlerts", { include_replays: true }, takeAlert, () => {
+  const asked = { include_replays: true, include_reviews: true };
+  stopAlerts = follow("SubscribeAlerts", asked, takeAlert, () => {
     state.alerts = null; // The next stream begins with those that still last.
     emit("change");
   });
@@ -98,12 +107,35 @@ function takeAlert({ cursor, event }) {
   if (!cursor) return;
   if (!state.alerts) {
     state.alerts = new Map();
+    loadWaiting();
     emit("resumed");
   }
   if (event) {
-    if (event.event === "ended") state.alerts.delete(event.alert.alert_id);
-    else state.alerts.set(event.alert.alert_id, event.alert);
+    const { alert } = event;
+    if (alert.end_time) state.alerts.delete(alert.alert_id);
+    else state.alerts.set(alert.alert_id, alert);
+    if (alert.detection && !alert.replay && event.event !== "updated") loadWaiting();
     emit("alert", event);
   }
   emit("change");
+}
+
+let isLoading = false;
+let isOutdated = false;
+
+/** One call at a time, and another if there was news meanwhile. */
+async function loadWaiting() {
+  isOutdated = true;
+  if (isLoading) return;
+  isLoading = true;
+  while (isOutdated && !isOver) {
+    isOutdated = false;
+    const answer = await call("QueryAlerts", { review: "waiting", page_size: MAX_WAITING }).catch(
+      () => void (isOutdated = true),
+    );
+    state.waiting = answer?.alerts ?? null;
+    emit("change");
+    await new Promise((resolve) => setTimeout(resolve, answer ? WAITING_MS : POLL_MS));
+  }
+  isLoading = false;
 }

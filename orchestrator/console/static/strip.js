@@ -1,29 +1,20 @@
-// What every page shows above itself: the service's health and the alerts that last.
+// What every page shows above itself: the service's health, the alerts that last, and those that
+// nobody has acknowledged.
 
+import { alertTitle } from "./alerts/review.js";
 import { h, patch } from "./dom.js";
 import { capital, clock, direction, plural } from "./format.js";
 import { latestDetection } from "./previews.js";
-import { activeAlerts, state, track, unwatched } from "./state.js";
-import { badge, button, cameraHref, name } from "./widgets.js";
+import { MAX_WAITING, activeAlerts, isHeeded, state, track, unwatched } from "./state.js";
+import { alertHref, badge, button, cameraHref, name } from "./widgets.js";
 
 const MAX_SHOWN = 12;
-const KINDS = {
-  unidentified: "Unidentified",
-  camera_down: "Camera down",
-  camera_blind: "Camera blind",
-  camera_overloaded: "Camera overloaded",
-  outage: "Outage",
-  problem: "Problem",
-  damage: "Damaged data",
-};
-
-export const alertTitle = (alert) =>
-  KINDS[alert.kind] ?? capital(alert.detection?.label ?? "alert");
 
 export function showStrip() {
   const strip = document.getElementById("strip");
   const [lead, items] = [h("a.lead", { href: "#/alerts" }), h(".items")];
   const more = h("a.more", { href: "#/alerts" });
+  const waiting = h("a.waiting", { href: "#/alerts?review=waiting" });
   let alerts = [];
   // Chips that do not fit wrap out of sight, and are counted.
   const countHidden = () => {
@@ -34,19 +25,26 @@ export function showStrip() {
     patch(more, rest > 0 && `+${rest} more`);
   };
   new ResizeObserver(countHidden).observe(items);
-  strip.append(lead, items, more);
+  strip.append(lead, items, more, waiting);
   strip.hidden = false;
   track(() => {
-    alerts = activeAlerts().filter((alert) => !alert.replay);
+    alerts = activeAlerts().filter(isHeeded);
     const [level, headline, rest] = summary(alerts);
     strip.dataset.level = level;
+    strip.dataset.acknowledged = alerts.every((alert) => alert.review);
     patch(lead, headline);
+    patch(waiting, level !== "waiting" && state.waiting?.length > 0 && toAcknowledge());
     for (const each of items.children) each.inert = false;
     patch(items, typeof rest === "string" ? h("span.why", rest) : rest);
     countHidden();
     patch(document.getElementById("health"), health());
     document.title = level === "calm" ? "irwatch" : `${headline} · irwatch`;
   });
+}
+
+function toAcknowledge() {
+  const { length } = state.waiting;
+  return `${length}${length < MAX_WAITING ? "" : "+"} to acknowledge`;
 }
 
 function summary(alerts) {
@@ -76,13 +74,20 @@ function withoutAlerts() {
   }
   if (problems.length) return ["fault", plural(problems.length, "problem"), capital(problems[0])];
   if (!coverage.length) return ["unknown", "Not watching", "There is no live camera."];
+  if (!state.waiting) return ["unknown", "Alerts unknown", "Asking which are unacknowledged…"];
+  if (state.waiting.length) {
+    return ["waiting", toAcknowledge(), state.waiting.slice(0, MAX_SHOWN).map(chip)];
+  }
+  const muted = activeAlerts().filter((alert) => !alert.replay).length;
+  if (muted) return ["notice", plural(muted, "muted alert")];
   return ["calm", "No active alerts"];
 }
 
 function chip(alert) {
-  const now = latestDetection(alert)?.bearing;
-  const bearing = now ?? alert.detection?.bearing;
-  const href = alert.camera_id ? cameraHref(alert.camera_id) : "#/system";
+  const now = !alert.end_time && latestDetection(alert)?.bearing;
+  const bearing = now || alert.detection?.bearing;
+  const live = alert.camera_id ? cameraHref(alert.camera_id) : "#/system";
+  const href = alert.end_time ? alertHref(alert.alert_id) : live;
   return h(
     "a.chip",
     { href, title: alert.summary, "data-kind": alert.kind },
@@ -90,6 +95,7 @@ function chip(alert) {
     alert.camera_id && name("span", alert.camera_id),
     bearing && h("strong", direction(bearing)),
     h("small", now ? "now" : `at ${clock(alert.start_time)}`),
+    alert.review && h("small", { title: "Acknowledged" }, "✓"),
   );
 }
 

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { h, patch } from "./dom.js";
 import { capital, dateTime, jpegUrl } from "./format.js";
 import { centre, paintTargets, paintZones, prepare } from "./paint.js";
-import { activeAlerts, state } from "./state.js";
+import { activeAlerts, isHeeded, state } from "./state.js";
 
 const TRAIL_MS = 4000;
 const STALE_MS = 2500;
@@ -110,7 +110,7 @@ export class Viewer {
   }
 
   alerts() {
-    return activeAlerts().filter((alert) => alert.camera_id === this.id && !alert.replay);
+    return activeAlerts().filter((alert) => alert.camera_id === this.id && isHeeded(alert));
   }
 
   /** Why a live picture without targets need not be a clear sky, if there is a reason. */

@@ -1,9 +1,21 @@
 // The parts that several pages share.
 
 import { h } from "./dom.js";
-import { capital } from "./format.js";
+import { capital, jpegUrl } from "./format.js";
 
 export const cameraHref = (id) => `#/camera?${new URLSearchParams({ id })}`;
+
+export const alertHref = (id) => `#/alert?${new URLSearchParams({ id })}`;
+
+export const trackHref = (id) => `#/track?${new URLSearchParams({ id })}`;
+
+export const exportHref = (file, query) =>
+  `export/${file}?${new URLSearchParams({ query: JSON.stringify(query) })}`;
+
+export const thumbnail = (jpeg) =>
+  jpeg
+    ? h("img.thumbnail", { src: jpegUrl(jpeg), alt: "" })
+    : h("span.thumbnail", h("small", "No picture"));
 
 export const cameraLink = (id) => h("a.name", { href: cameraHref(id) }, id);
 
@@ -53,7 +65,7 @@ export const facts = (pairs) =>
   );
 
 /** `columns` maps each title to what makes its cell. On a phone, each row becomes a card. */
-export function table(columns, rows) {
+export function table(columns, rows, attributes = () => ({})) {
   const entries = Object.entries(columns);
   const cells = (row) =>
     entries.map(([title, cell]) => h("td", { "data-title": title }, cell(row)));
@@ -68,7 +80,7 @@ export function table(columns, rows) {
     ),
     h(
       "tbody",
-      rows.map((row) => h("tr", cells(row))),
+      rows.map((row) => h("tr", attributes(row), cells(row))),
     ),
   );
 }

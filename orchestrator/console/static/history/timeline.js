@@ -1,4 +1,4 @@
-// How many tracks began when, by class, and how much was watched then.
+// How many tracks there were when, by class, and how much was watched then.
 
 import { call } from "../api.js";
 import { describeLost, exactPercent, watchedShare } from "../coverage.js";
@@ -6,7 +6,7 @@ import { fill, h } from "../dom.js";
 import { LABELS, capital, count, dateTime, plural } from "../format.js";
 import { labelTag } from "../widgets.js";
 
-const total = (span) => Object.values(span.tracks).reduce((a, b) => a + b, 0);
+const total = (span) => Object.values(span.present).reduce((a, b) => a + b, 0);
 
 /** `onChoose` gets the start and the end of a bar that is clicked. */
 export function timeline(onChoose) {
@@ -17,7 +17,7 @@ export function timeline(onChoose) {
     const own = ++turn;
     const asked = { ...query, spans: innerWidth < 700 ? 24 : 72, whole_coverage: true };
     const content = await call("GetTimeline", asked).then(
-      ({ spans }) => spans.length > 0 && chart(spans, onChoose),
+      ({ spans, tracks }) => spans.length > 0 && chart(spans, tracks, onChoose),
       (error) => h("p.outcome.error", `No timeline. ${capital(error.message)}`),
     );
     if (own === turn) fill(element, content);
@@ -26,7 +26,7 @@ export function timeline(onChoose) {
   return { element, show };
 }
 
-function chart(spans, onChoose) {
+function chart(spans, totals, onChoose) {
   const highest = Math.max(...spans.map(total));
   const bar = (span) => {
     const { start, end } = span.time_range;
@@ -34,16 +34,15 @@ function chart(spans, onChoose) {
     return h(
       "button",
       { title, "aria-label": title, disabled: !total(span), onclick: () => onChoose(start, end) },
-      LABELS.filter((label) => span.tracks[label]).map((label) =>
-        h("i", { "data-label": label, "--share": span.tracks[label] / highest }),
+      LABELS.filter((label) => span.present[label]).map((label) =>
+        h("i", { "data-label": label, "--share": span.present[label] / highest }),
       ),
     );
   };
-  const legend = LABELS.map((label) => {
-    const tracks = spans.reduce((sum, span) => sum + (span.tracks[label] ?? 0), 0);
-    return tracks > 0 && h("span", labelTag(label), ` ${count(tracks)}`);
-  });
-  const tallest = highest ? `The tallest bar is ${plural(highest, "new track")}` : "No new tracks";
+  const legend = LABELS.map(
+    (label) => totals[label] > 0 && h("span", labelTag(label), ` ${count(totals[label])}`),
+  );
+  const tallest = highest ? `The tallest bar is ${plural(highest, "track")}` : "No tracks";
   const ends = [spans[0].time_range.start, spans.at(-1).time_range.end];
   return [
     h(".legend", legend, h("small", tallest)),

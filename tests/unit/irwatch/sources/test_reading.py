@@ -142,8 +142,8 @@ def test_nvdec_decodes_on_the_gpu_or_fails():
 def test_a_reader_that_is_behind_skips_to_the_next_key_frame_and_loses_no_count(clip):
     whole, hurried = read(clip), []
     with open_source(str(clip)) as source:
-        for frame in source.read(None, is_behind=lambda: len(hurried) in (11, 101)):
-            hurried.append(frame)
+        for frame in source.read(None, is_behind=lambda _: len(hurried) in (11, 101)):
+            hurried.append(frame[:2])
     assert [position for position, _ in hurried] == [each.position for each in whole]
     skipped = [n for n, (_, pixels) in enumerate(hurried) if pixels is None]
     assert skipped == [*range(11, 30), *range(101, 120)]

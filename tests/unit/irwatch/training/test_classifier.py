@@ -42,7 +42,7 @@ def examples_of(trained):
 
 def test_it_learns_to_tell_targets_from_clutter_and_its_folder_is_a_model(trained):
     inputs, kinds = examples_of(trained)
-    flies = open_classifier(str(trained.parent), Device.TORCH)(inputs)[:, 0] > 0
+    flies = open_classifier(trained, Device.TORCH)(inputs)[:, 0] > 0
     assert flies[kinds != CLUTTER].mean() > 0.8
     assert flies[kinds == CLUTTER].mean() < 0.2
     assert find_classifier(str(trained.parent)) == trained
@@ -52,7 +52,7 @@ def test_it_learns_to_tell_targets_from_clutter_and_its_folder_is_a_model(traine
 def test_both_engines_give_the_same_logits(trained, tmp_path):
     model, (inputs, _) = shutil.copytree(trained.parent, tmp_path / "model"), examples_of(trained)
     export_classifier(model / trained.name)
-    for name in (str(model), "default"):
+    for name in (model / trained.name, find_classifier("default")):
         ours, theirs = (open_classifier(name, each)(inputs) for each in (Device.CPU, Device.TORCH))
         assert ours == pytest.approx(theirs, abs=1e-3)
 

@@ -4,9 +4,14 @@ import pytest
 
 from irwatch.errors import BadInputError
 from irwatch.v1 import service_pb2 as api
+from orchestrator.alerts.queries import query_alerts
 from orchestrator.alerts.store import AlertStore
 from orchestrator.storage.result_stream import START
 from tests.support.stories import GONE, events_of
+
+
+def query(store, request):
+    return store.db.read(lambda db: query_alerts(db, request))
 
 
 def test_the_store_pages_follows_and_keeps_what_is_undelivered(tmp_path):
@@ -23,13 +28,13 @@ def test_the_store_pages_follows_and_keeps_what_is_undelivered(tmp_path):
         assert rest == responses[1:]
         with pytest.raises(BadInputError):
             store.follow(api.SubscribeAlertsRequest(cursor="99-0"))
-        first = store.query(api.QueryAlertsRequest(page_size=2))
-        last = store.query(api.QueryAlertsRequest(page_token=first.next_page_token))
+        first = query(store, api.QueryAlertsRequest(page_size=2))
+        last = query(store, api.QueryAlertsRequest(page_token=first.next_page_token))
         assert [*first.alerts, *last.alerts] == [new[1].alert, lasting[0].alert, old[1].alert]
-        assert store.query(api.QueryAlertsRequest(active=True)).alerts == [lasting[0].alert]
+        assert query(store, api.QueryAlertsRequest(active=True)).alerts == [lasting[0].alert]
         store.delivered("hook", store.undelivered("hook")[2][0])
         store.prune(1, time.time() + 1.5 * 86_400)
-        assert [each.camera_id for each in store.query(api.QueryAlertsRequest()).alerts] == [
+        assert [each.camera_id for each in query(store, api.QueryAlertsRequest()).alerts] == [
             "c",
             "b",
         ]
@@ -66,8 +71,8 @@ def test_ended_alerts_come_in_the_order_of_their_ends_and_replays_only_if_asked_
         event.alert.replay = True
     with AlertStore(tmp_path / "alerts") as store:
         store.save([long[0], *short, lasting[0], long[1]], START, "{}")
-        first = store.query(api.QueryAlertsRequest(ended=True, page_size=1))
-        rest = store.query(api.QueryAlertsRequest(ended=True, page_token=first.next_page_token))
+        first = query(store, api.QueryAlertsRequest(ended=True, page_size=1))
+        rest = query(store, api.QueryAlertsRequest(ended=True, page_token=first.next_page_token))
         assert [*first.alerts, *rest.alerts] == [long[1].alert, short[1].alert]
         *real, passing = store.follow(api.SubscribeAlertsRequest(cursor="0-0"))
         assert [each.event for each in real] == [*short, lasting[0]]

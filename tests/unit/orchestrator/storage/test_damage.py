@@ -10,6 +10,7 @@ import redis
 
 from irwatch.results.build import make_detection, make_result
 from irwatch.v1 import service_pb2 as api
+from orchestrator.alerts.queries import query_alerts
 from orchestrator.alerts.store import AlertStore
 from orchestrator.history.queries import query_tracks
 from orchestrator.history.store import History
@@ -86,7 +87,9 @@ def test_alerts_go_on_and_lose_no_more_than_a_page(tmp_path):
             assert [event for _, event in store.undelivered("hook")] == new
             followed = store.follow(api.SubscribeAlertsRequest(cursor=f"{len(old)}-0"))
             assert [each.event for each in followed] == new
-            counts.append(len(store.query(api.QueryAlertsRequest()).alerts))
+            counts.append(
+                len(store.db.read(lambda db: query_alerts(db, api.QueryAlertsRequest())).alerts)
+            )
     assert set(counts[:-1]) == {61}  # Each is in two tables.
 
 

@@ -69,7 +69,7 @@ def test_however_the_steps_share_processes_the_results_are_the_same(
 ):
     kept = {name: spec for name, spec in table.STAGES.items() if name not in left_out}
     monkeypatch.setattr(table, "STAGES", kept)
-    assert Stages(ledger, lease).run(pictures(clip)).committed == 120
+    assert Stages(ledger, lease).run(pictures(clip)).committed.until == 120
     assert essence(results_in(ledger)) == essence(clip_results)
 
 
@@ -111,5 +111,5 @@ def test_a_lost_reply_publishes_nothing_twice(ledger, lease, clip):
     with serving(Relay) as port:
         answer = Stages(ledger, lease, f"redis://127.0.0.1:{port}").run(pictures(clip)[:3])
     assert lost
-    assert answer.committed == 3
+    assert answer.committed.until == 3
     assert published(ledger) == [0, 1, 2]

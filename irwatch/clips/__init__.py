@@ -1,0 +1,1 @@
+"""Event clips: keeping the video around an alert, and putting it together again."""
