@@ -30,6 +30,9 @@ def work_in_background() -> None:
     """For a job's process: it gives way to the cameras, and ends with the thread that began it."""
     on_parent_death(signal.SIGKILL)
     os.nice(19)
+    with contextlib.suppress(OSError):  # Where Linux shares time by session, only this counts.
+        os.setsid()
+        Path("/proc/self/autogroup").write_text("19")
 
 
 def allow_many_files() -> None:

@@ -48,7 +48,7 @@ class Painter:
         self._trails: dict[str, deque[tuple[int, int]]] = {}
 
     def paint(self, pixels: Pixels, result: FrameResult, zoom: int = 1) -> NDArray[np.uint8]:
-        """A BGR picture with each track's box, trail, ID and score."""
+        """A BGR picture with each track's box, trail, ID and class."""
         grey = (
             cv2.resize(viewable(pixels), None, fx=zoom, fy=zoom) if zoom > 1 else viewable(pixels)
         )
@@ -69,7 +69,7 @@ class Painter:
                 canvas, [np.array(outside, np.int32).reshape(-1, 2)], False, colour, 1, cv2.LINE_AA
             )
             cv2.rectangle(canvas, (left, top), (right, bottom), colour)
-            caption = f"{each.label} {each.track_id[:4]} {each.score:.2f}"
+            caption = f"{each.label} {each.track_id[:4]} {each.label_confidence:.0%}"
             cv2.putText(
                 canvas,
                 caption,

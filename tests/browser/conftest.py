@@ -91,10 +91,10 @@ def visit(browser, service):
                 "viewport": {"width": 900, "height": 600},
             } | options
             context = stack.enter_context(browser.new_context(ignore_https_errors=True, **options))
-            page = context.new_page()
+            page, own = context.new_page(), (root, f"blob:{root}")
             page.on("pageerror", lambda error: faults.append(error.stack))
             page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-            page.on("request", lambda sent: sent.url.startswith(root) or faults.append(sent.url))
+            page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
             page.goto(f"{root}#/{path}")
             return page
 

@@ -114,6 +114,9 @@ def test_separate_hosts_with_tls_survive_a_partition(tmp_path):
         head.client.add_camera("file", str(clip), loop=True)
         assert head.worker("decode", "file").node.startswith("10.77.0.1/")
         assert len(list(head.client.push_file("pushed", clip))) == 30
+        for name in ("pushed", *NAMES):  # Every node's video reaches the head.
+            alert = wait_for(lambda name=name: next(head.client.alerts([name]), None))
+            wait_for(lambda alert=alert: head.client.alert(alert.alert_id).clip.size_bytes)
         head.client.remove_camera("file")
         await_spread(head, [2, 2, 2])
 

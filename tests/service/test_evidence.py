@@ -5,6 +5,7 @@ import hashlib
 import io
 import itertools
 import json
+import subprocess
 import time
 import zipfile
 
@@ -18,6 +19,7 @@ from irwatch.sources.source import open_source
 from tests.support.checks import SMALL, await_finished, await_progress
 from tests.support.commands import output
 from tests.support.console import fetch
+from tests.support.isolation import isolated
 from tests.support.receivers import SECRET, webhook
 from tests.support.service import Service
 from tests.support.tools import wait_for
@@ -253,3 +255,17 @@ def test_clutter_is_quieted_until_that_is_undone_and_hides_no_drone(service):
     assert not list(client.verdicts(["mast"]))
     assert len(alerting(seed=3)) == 1
     service.remove_cameras()
+
+
+@isolated
+def test_clips_leave_a_small_disk_to_detection(tmp_path):
+    (disk := tmp_path / "data").mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=40m", "none", disk], check=True)
+    with Service(tmp_path, "--cpus", 1) as service:
+        service.client.add_camera(
+            "noisy", "sim:3?width=320&height=256&drones=1&deep=true&frames=700"
+        )
+        assert await_finished(service, "noisy").frames_done == 700
+        clip = service.client.alert(target_of(service, "noisy").alert_id).clip
+        assert 10**6 < clip.size_bytes < 30 * 2**20
+        assert clip.missing[0].end.seconds > clip.period.start.seconds + 12

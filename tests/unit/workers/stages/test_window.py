@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from irwatch.v1.streams_pb2 import FrameInFlight, Lease, SourceEnd
+from tests.support.tools import wait_for
 from workers.stages import window
 from workers.transport.pixels import PixelStore
 
@@ -89,3 +90,25 @@ def test_only_lasting_slowness_makes_a_live_camera_skip(monkeypatch):
         behind.append(box.is_behind(lateness_ns=0))
         box.committed(index + 1)
     assert behind == [False] * 13 + [True] * 7
+
+
+def test_a_live_camera_waits_out_a_stall_and_catches_up_under_its_next_lease(monkeypatch):
+    monkeypatch.setattr(window, "STALLED_SECONDS", 0)
+    monkeypatch.setattr(window, "MAX_WAIT_SECONDS", -1)
+    box, sent = new_window(2, live=True)
+
+    def read():
+        for index in range(50):
+            message, pixels = frame(index)
+            message.info.time_ns = index * 10**9
+            box.put(message, pixels)
+
+    (reader := threading.Thread(target=read)).start()
+    wait_for(lambda: len(sent) == 2)
+    assert not box.is_behind(10**10, is_late=True)
+    sent.clear()
+    box.move(Lease(epoch=2, spec={"realtime": True}, inboxes={"nuc": "second"}))
+    while len(sent) < 50:
+        box.committed(len(sent))
+    reader.join()
+    assert indices(sent) == list(range(50))
