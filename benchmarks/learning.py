@@ -35,8 +35,8 @@ from irwatch.training.refit import learn
 from irwatch.v1.looks_pb2 import JudgedTracks, QuietedThings, TrackLooks
 
 VERDICTS = 20
-# Each turn is 10 s. The refit's settings were chosen on the first hundred.
-FIRST_HALF, SECOND_HALF = range(100, 140), range(140, 180)
+# Each turn is 10 s. The refit's settings were chosen on the turns before these.
+FIRST_HALF, SECOND_HALF = range(200, 240), range(240, 280)
 
 
 @dataclass

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from irwatch.client.calls import RetryDeadline
 from irwatch.client.connection import names_in
 from irwatch.client.feeds import Feed, FileFeed, FrameFeed
+from irwatch.client.locating import Locating
 from irwatch.client.paging import whole_paths
 from irwatch.client.push import Push
 from irwatch.client.reviewing import Reviewing
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from irwatch.types import Pixels
 
 
-class Client(Reviewing):
+class Client(Reviewing, Locating):
     """Safe to share between threads. Failures are raised as `irwatch.errors.IrwatchError`.
 
     A subscription or a push that breaks is resumed for up to `retry_seconds`.

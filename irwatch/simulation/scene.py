@@ -1,6 +1,7 @@
 """A camera's view of drones over terrain, under drifting clouds."""
 
 import math
+import time
 from collections.abc import Sequence
 
 import cv2
@@ -13,9 +14,12 @@ from irwatch.nuc.field import random_field
 from irwatch.simulation.birds import BIRD, Flight
 from irwatch.simulation.bystanders import KINDS, Bystanders
 from irwatch.simulation.sprite import MARGIN, drone_sprite
+from irwatch.simulation.world import View, World, pose_at
 from irwatch.types import Floats, Grey, Pixels, boxes_of
 from irwatch.util.config import Section
+from irwatch.v1.setup_pb2 import Pose
 
+HORIZON = 0.8  # As a share of the height.
 CLOUD_SPEED = 4  # px/s
 PAN_SECONDS = 4  # For one swing there and back.
 EXPOSURE = 0.008  # Seconds.
@@ -41,6 +45,13 @@ class SceneSettings(Section):
     stripes: float = Field(default=0, ge=0, le=100)  # The columns' sigma, in 8-bit counts.
     dead: int = Field(default=0, ge=0, le=10_000)  # Stuck pixels, of which a third blink.
     overlay: bool = False  # Burned-in text and a reticle.
+    # With these, the drones fly in one world, which a camera so many metres from its middle sees.
+    world: int | None = Field(default=None, ge=0)  # Its seed.
+    east: float = Field(default=0, ge=-10_000, le=10_000)
+    north: float = Field(default=-130, ge=-10_000, le=10_000)
+    heading: float | None = None  # By default, towards the middle.
+    fov: float = Field(default=40, ge=1, le=120)
+    start: float | None = None  # The world's time at frame 0. By default it is the clock's.
     # How many of each are in the scene at a time. The clouds are small ones, beside the sky's.
     birds: int = Field(default=0, ge=0, le=100)
     insects: int = Field(default=0, ge=0, le=100)
@@ -59,7 +70,7 @@ class Scene:
         rng = np.random.default_rng(settings.seed)
         width, height = settings.width, settings.height
         rows = np.arange(height, dtype=np.float32)[:, None]
-        horizon = height * (0.8 + 0.03 * _fractal(rng, width, 1, 2.0))
+        horizon = height * (HORIZON + 0.03 * _fractal(rng, width, 1, 2.0))
         ground = np.clip(rows - horizon, 0, 2) / 2
         field = random_field(rng, 255 * settings.bias, width, height)
         terrain = 150 + 12 * _fractal(rng, width, height, 1.3)
@@ -80,6 +91,12 @@ class Scene:
         widths = np.full_like(widths, settings.size) if settings.size else widths
         self._sizes = np.column_stack(
             [widths, np.maximum(np.minimum(3, widths), widths * 0.6).astype(int)]
+        )
+        self.start = time.time() if settings.start is None else settings.start
+        self._view = (
+            None
+            if settings.world is None
+            else View(World(settings.world, settings.drones), pose_of(settings), width, height)
         )
         self._sprites = [
             drone_sprite(rng, *size) * rng.uniform(60, 100) * settings.contrast
@@ -104,6 +121,8 @@ class Scene:
 
     def truth(self, index: int) -> Floats:
         """The drones' boxes, in the same order in every frame."""
+        if self._view:
+            return boxes_of(self._view.boxes(self.start + index / self.settings.fps))
         centres = self._middle + self._swing * np.sin(
             self._rate_of * self.settings.speed * index / self.settings.fps + self._phase
         )
@@ -134,7 +153,11 @@ class Scene:
         for _, actor, age in self._bystanders.at(index / self.settings.fps):
             place = actor.path(age)
             actor.draw(picture, age, place + self.offset(index), place - actor.path(age - EXPOSURE))
-        for sprite, box in zip(self._sprites, self.truth(index), strict=True):
+        if self._view:
+            self._view.draw(picture, self.start + index / self.settings.fps)
+        for sprite, box in zip(
+            self._sprites, () if self._view else self.truth(index), strict=False
+        ):
             (dx, x), (dy, y) = math.modf(box[0] - MARGIN), math.modf(box[1] - MARGIN)
             shifted = cv2.warpAffine(sprite, np.array([[1, 0, dx], [0, 1, dy]]), sprite.shape[::-1])
             picture[int(y) : int(y) + sprite.shape[0], int(x) : int(x) + sprite.shape[1]] += shifted
@@ -154,6 +177,18 @@ class Scene:
         if index % 4 < 2:
             pixels.put(self._dead[2::3], top)
         return pixels
+
+
+def pose_of(settings: SceneSettings) -> Pose:
+    """Of a camera in a world. It is tilted so that the scene's horizon is the true one."""
+    rise = (
+        (HORIZON - 0.5)
+        * settings.height
+        * math.tan(math.radians(settings.fov / 2))
+        / (settings.width / 2)
+    )
+    tilt = round(math.degrees(math.atan(rise)), 2)
+    return pose_at(settings.east, settings.north, settings.fov, tilt, settings.heading)
 
 
 def _overlay(width: int, height: int, clock: str) -> NDArray[np.bool_]:

@@ -1,7 +1,8 @@
 """Turns marked detections into alerts: a track's start, its changes, and its end."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from google.protobuf.json_format import ParseDict
 
@@ -12,6 +13,20 @@ from irwatch.site.presence import update_presence
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
 from irwatch.v1.state_pb2 import RecentTarget, RecentTargets
 from irwatch.v1.types_pb2 import Detection, FrameResult
+from irwatch.v1.world_pb2 import Fix
+
+
+class Standing(NamedTuple):
+    """How a track stands to other cameras' tracks. Alert has the same fields."""
+
+    incident_id: str | None = None  # Empty for a new incident.
+    follows: bool = False
+    fix: Fix | None = None
+
+
+# It is given a camera's ID, a marked detection, the time, and the alerts that last by their tracks'
+# IDs. None says to wait.
+Placing = Callable[[str, Detection, int, Mapping[str, Alert]], Standing | None]
 
 
 class TargetAlerts:
@@ -22,6 +37,7 @@ class TargetAlerts:
 
     def __init__(self, snapshot: str = "{}", active: Iterable[Alert] = ()) -> None:
         self._alerts = {each.alert_id: each for each in active if each.kind in TRACK_KINDS}
+        self.by_track = {each.detection.track_id: each for each in self._alerts.values()}
         self._recent = {
             name: ParseDict(each, RecentTargets()) for name, each in json.loads(snapshot).items()
         }
@@ -34,7 +50,9 @@ class TargetAlerts:
     def snapshot(self) -> str:
         return json.dumps({name: as_json(each) for name, each in self._recent.items()})
 
-    def update(self, result: FrameResult, replay: bool = False) -> Iterator[AlertEvent]:
+    def update(
+        self, result: FrameResult, replay: bool = False, place: Placing | None = None
+    ) -> Iterator[AlertEvent]:
         if result.camera_id not in self._recent:
             if not any(each.alert for each in result.detections):
                 return
@@ -44,7 +62,15 @@ class TargetAlerts:
         for detection in result.detections:
             if detection.alert:
                 target = recent.targets[detection.track_id]
-                yield from self._follow(target, result, detection, replay)
+                standing = (
+                    place(result.camera_id, detection, target.seen_ns, self.by_track)
+                    if place
+                    else Standing()
+                )
+                if standing and _essence(detection, standing) != _essence_of(
+                    self._alerts.get(target.alert_id)
+                ):
+                    yield from self._follow(target, _alert(result, detection, replay, standing))
         yield from self._end(result.camera_id, gone)
 
     def end_all(self, camera_id: str) -> Iterator[AlertEvent]:
@@ -56,45 +82,66 @@ class TargetAlerts:
         """Those that last, but that the snapshot did not know. Nothing else would end them."""
         known = {t.alert_id for recent in self._recent.values() for t in recent.targets.values()}
         for alert_id in sorted(self._alerts.keys() - known):
-            yield ended(self._alerts.pop(alert_id), 0)
+            yield self._ended(alert_id, 0)
 
-    def _follow(
-        self, target: RecentTarget, result: FrameResult, detection: Detection, replay: bool
-    ) -> Iterator[AlertEvent]:
-        now, alert = target.seen_ns, self._alerts.get(target.alert_id)
-        if alert and alert.kind != detection.alert:
+    def _follow(self, target: RecentTarget, newer: Alert) -> Iterator[AlertEvent]:
+        now, alert, track_id = (
+            target.seen_ns,
+            self._alerts.get(target.alert_id),
+            newer.detection.track_id,
+        )
+        if alert and (alert.kind != newer.kind or alert.follows != newer.follows):
             # A receiver that acts only on the start of a `target` must not miss this one.
-            yield ended(self._alerts.pop(alert.alert_id), now)
+            yield self._ended(alert.alert_id, now)
             alert = None
-        if not alert:
-            event = raised(_alert(result, detection, replay), now, detection.track_id, now)
-            target.alert_id = event.alert.alert_id
-        elif (alert.rule, alert.detection.label) != (detection.rule, detection.label):
-            newer = _alert(result, detection, replay)
+        if alert:
             newer.alert_id, newer.revision = alert.alert_id, alert.revision
             newer.start_time.CopyFrom(alert.start_time)
             event = updated(newer)
         else:
-            return
-        self._alerts[target.alert_id] = event.alert
+            event = raised(newer, now, track_id, now)
+            target.alert_id = event.alert.alert_id
+            if newer.HasField("incident_id") and not newer.incident_id:
+                event.alert.incident_id = target.alert_id
+        self._alerts[target.alert_id] = self.by_track[track_id] = event.alert
         yield event
+
+    def _ended(self, alert_id: str, time_ns: int) -> AlertEvent:
+        alert = self._alerts.pop(alert_id)
+        self.by_track.pop(alert.detection.track_id, None)
+        return ended(alert, time_ns)
 
     def _end(self, camera_id: str, track_ids: list[str]) -> Iterator[AlertEvent]:
         targets = self._recent[camera_id].targets
         for track_id in track_ids:
-            if alert := self._alerts.pop(targets[track_id].alert_id, None):
-                yield ended(alert, targets[track_id].seen_ns)
+            if targets[track_id].alert_id in self._alerts:
+                yield self._ended(targets[track_id].alert_id, targets[track_id].seen_ns)
             del targets[track_id]
         if not targets:
             del self._recent[camera_id]
 
 
-def _alert(result: FrameResult, detection: Detection, replay: bool) -> Alert:
+def _essence(detection: Detection, standing: Standing) -> tuple[object, ...]:
+    """What an alert is updated for. Of its fix, only the first counts."""
+    incident = (standing.incident_id or "", standing.follows, standing.fix is not None)
+    return detection.alert, detection.rule, detection.label, *incident
+
+
+def _essence_of(alert: Alert | None) -> tuple[object, ...]:
+    if alert is None:
+        return ()
+    fix = alert.fix if alert.HasField("fix") else None
+    return _essence(alert.detection, Standing(alert.incident_id, alert.follows, fix))
+
+
+def _alert(result: FrameResult, detection: Detection, replay: bool, standing: Standing) -> Alert:
     name = "Unidentified object" if detection.label == UNKNOWN else detection.label.capitalize()
     summary = f"{name} seen by {result.camera_id}"
     if detection.zones:
         summary += f" in {', '.join(detection.zones)}"
-    if detection.HasField("bearing"):
+    if fix := standing.fix:
+        summary += f", at {fix.latitude:.5f}, {fix.longitude:.5f}, {fix.height:.0f} m up"
+    elif detection.HasField("bearing"):
         bearing = detection.bearing
         summary += (
             f", at azimuth {round(bearing.azimuth) % 360}°, elevation {round(bearing.elevation)}°"
@@ -107,4 +154,7 @@ def _alert(result: FrameResult, detection: Detection, replay: bool) -> Alert:
         detection=detection,
         frame_index=result.frame_index,
         replay=replay or None,
+        incident_id=standing.incident_id,
+        follows=standing.follows or None,
+        fix=standing.fix,
     )

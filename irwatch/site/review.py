@@ -18,6 +18,7 @@ BOUNDS = {
     "size": ("size", " px", False),
     "angular_speed": ("speed", "°/s", True),
     "elevation": ("elevation", "°", True),
+    "height": ("height", " m", True),
 }
 
 
@@ -97,6 +98,8 @@ def _is_as_lenient(rule: Rule, other: Rule) -> bool:
         return getattr(each, name) if each.HasField(name) else default  # type: ignore[arg-type]
 
     floors = ("min_confidence", "min_score", "seconds")
+    if rule.area not in ("", other.area):
+        return False
     return all(getattr(rule, name) <= getattr(other, name) for name in floors) and all(
         bound(rule, f"min_{name}", -np.inf) <= bound(other, f"min_{name}", -np.inf)
         and bound(rule, f"max_{name}", np.inf) >= bound(other, f"max_{name}", np.inf)
@@ -113,6 +116,8 @@ def _conditions(rule: Rule) -> Iterator[str]:
             if rule.HasField(key := f"{end}_{name}"):  # type: ignore[arg-type]
                 proviso = " given a pose" * needs_pose
                 yield f"its {words} {limit} {getattr(rule, key):g}{unit}{proviso}"
+    if rule.area:
+        yield f"over the area {rule.area!r} given a place"
     if rule.seconds:
         yield f"for {rule.seconds:g} s"
 

@@ -9,7 +9,7 @@ from irwatch.site.presence import update_presence
 from irwatch.types import SECOND
 from irwatch.v1.setup_pb2 import CameraSetup, Rule
 from irwatch.v1.state_pb2 import RecentTarget, RecentTargets
-from irwatch.v1.types_pb2 import Detection, FrameResult
+from irwatch.v1.types_pb2 import Detection, FrameResult, PendingAlert
 
 # The classifier has weighed the evidence already, so the rule adds no wait.
 DEFAULT_RULES = (Rule(name="drone", labels=["drone"]),)
@@ -54,13 +54,16 @@ class RuleChecker:
             del targets[track_id]
         for detection in result.detections:
             target = targets[detection.track_id]
-            self._update(target, detection, now)
+            pending = self._update(target, detection, now)
             if target.rule:
                 detection.alert, detection.rule = TARGET, target.rule
             elif target.is_unidentified:
                 detection.alert = UNIDENTIFIED
+            if pending and not target.rule:
+                detection.pending.CopyFrom(pending)
 
-    def _update(self, target: RecentTarget, detection: Detection, now: int) -> None:
+    def _update(self, target: RecentTarget, detection: Detection, now: int) -> PendingAlert | None:
+        """Returns the alert that only its place on the ground has yet to decide, if any."""
         rules = self._rules if detection.zones or not self._needs_zone else []
         watching = [rule for rule in rules if _fits(rule, detection)]
         waits = {rule.name: rule.seconds for rule in watching if _is_of_class(rule, detection)}
@@ -70,12 +73,27 @@ class RuleChecker:
         target.since_ns.clear()
         target.since_ns.update(since)
         if detection.coasting:  # A prediction alone changes nothing.
-            return
+            return None
         met = [name for name, wait in waits.items() if now - since[name] >= round(wait * SECOND)]
-        if (named := [name for name in met if name != _UNKNOWN_KEY]) and target.rule not in named:
+        # A camera without a pose cannot tell, and must not be silenced by that.
+        has_bearing = detection.HasField("bearing")
+        grounded = {rule.name: rule for rule in watching if has_bearing and is_grounded(rule)}
+        named = [name for name in met if name != _UNKNOWN_KEY and name not in grounded]
+        if named and target.rule not in named:
             target.rule = named[0]
-        if _UNKNOWN_KEY in met and detection.score >= UNIDENTIFIED_SCORE:
+        is_unidentified = _UNKNOWN_KEY in met and detection.score >= UNIDENTIFIED_SCORE
+        if is_unidentified and any(wants_drones(r) and r.name not in grounded for r in watching):
             target.is_unidentified = True
+        if undecided := [grounded[name] for name in met if name in grounded]:
+            return PendingAlert(kind=TARGET, rules=undecided)
+        if is_unidentified and not target.is_unidentified:
+            return PendingAlert(kind=UNIDENTIFIED, rules=filter(wants_drones, grounded.values()))
+        return None
+
+
+def is_grounded(rule: Rule) -> bool:
+    """Whether it asks where a target is, which only fusion knows."""
+    return rule.HasField("area") or rule.HasField("min_height") or rule.HasField("max_height")
 
 
 def _is_of_class(rule: Rule, detection: Detection) -> bool:

@@ -20,13 +20,18 @@ from irwatch.classes import LABELS, label_named
 from irwatch.errors import BadInputError
 from irwatch.util.config import Section, read_yaml, validate
 from irwatch.util.files import require
+from irwatch.util.numbers import parse_number
 from irwatch.v1 import setup_pb2
+
+MAX_CLOCK_OFFSET = 5
 
 Share = Annotated[float, Field(ge=0, le=1)]
 FieldOfView = Annotated[float, Field(ge=0.01, lt=180)]
 Rate = Annotated[float, Field(ge=-3600, le=3600)]
 Size = Annotated[float, Field(ge=0, le=limits.MAX_SIDE)]
 Speed = Annotated[float, Field(ge=0, le=3600)]
+Coefficient = Annotated[float, Field(ge=-100, le=100)]
+Metres = Annotated[float, Field(ge=-1000, le=100_000)]
 Elevation = Annotated[float, Field(ge=-90, le=90)]
 
 
@@ -49,10 +54,20 @@ Name = Annotated[
 Label = Annotated[str, AfterValidator(label_named)]
 
 
+class Lens(Section):
+    k1: Coefficient = 0
+    k2: Coefficient = 0
+    p1: Coefficient = 0
+    p2: Coefficient = 0
+    k3: Coefficient = 0
+    centre_x: Share | None = None
+    centre_y: Share | None = None
+
+
 class Pose(Section):
     latitude: float | None = Field(default=None, ge=-90, le=90)
     longitude: float | None = Field(default=None, ge=-180, le=180)
-    altitude: float | None = None
+    altitude: Metres | None = None
     heading: float = Field(default=0, ge=-360, le=360)
     tilt: float = Field(default=0, ge=-90, le=90)
     roll: float = Field(default=0, ge=-360, le=360)
@@ -62,6 +77,8 @@ class Pose(Section):
     time: AwareDatetime | None = None
     heading_rate: Rate | None = None
     tilt_rate: Rate | None = None
+    lens: Lens | None = None
+    clock_offset: float | None = Field(default=None, ge=-MAX_CLOCK_OFFSET, le=MAX_CLOCK_OFFSET)
 
 
 class Point(Section):
@@ -88,11 +105,15 @@ class Zone(Section):
 
     @model_validator(mode="after")
     def _has_an_inside(self) -> Self:
-        origin, *rest = (complex(point.x, point.y) for point in self.points)
-        far = max((each - origin for each in rest), key=abs)
-        if all(abs(((each - origin) * far.conjugate()).imag) < 1e-9 for each in rest):
-            raise ValueError("its points lie on one line")
+        _check_polygon([complex(point.x, point.y) for point in self.points])
         return self
+
+
+def _check_polygon(points: Sequence[complex]) -> None:
+    origin, *rest = points
+    far = max((each - origin for each in rest), key=abs)
+    if all(abs(((each - origin) * far.conjugate()).imag) < 1e-9 for each in rest):
+        raise ValueError("its points lie on one line")
 
 
 class Rule(Section):
@@ -112,17 +133,47 @@ class Rule(Section):
     max_angular_speed: Speed | None = None
     min_elevation: Elevation | None = None
     max_elevation: Elevation | None = None
+    area: Name | None = None
+    min_height: Metres | None = None
+    max_height: Metres | None = None
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
-        for name in ("size", "angular_speed", "elevation"):
+        for name in ("size", "angular_speed", "elevation", "height"):
             least, most = getattr(self, f"min_{name}"), getattr(self, f"max_{name}")
             if least is not None and most is not None and least > most:
                 raise ValueError(f"min_{name} is above max_{name}, so nothing could meet the rule")
         return self
 
 
-def _distinct(items: Sequence[Zone | Rule]) -> Sequence[Zone | Rule]:
+class Place(Section):
+    latitude: float = Field(default=0, ge=-90, le=90)
+    longitude: float = Field(default=0, ge=-180, le=180)
+    altitude: Metres = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_list(cls, value: Any) -> Any:
+        if not (isinstance(value, list) and 2 <= len(value) <= 3):
+            return value
+        texts = dict(zip(cls.model_fields, value, strict=False))
+        return {n: parse_number(v, n) if isinstance(v, str) else v for n, v in texts.items()}
+
+
+class Area(Section):
+    name: Name
+    points: list[Place] = Field(min_length=3, max_length=limits.MAX_ZONE_POINTS)
+
+    @model_validator(mode="after")
+    def _has_an_inside(self) -> Self:
+        _check_polygon([complex(each.longitude, each.latitude) * 1e3 for each in self.points])
+        return self
+
+    def as_message(self) -> setup_pb2.Area:
+        return ParseDict(self.model_dump(), setup_pb2.Area())
+
+
+def _distinct(items: Sequence[Zone | Rule | Area]) -> Sequence[Zone | Rule | Area]:
     for name, count in Counter(each.name for each in items).items():
         if count > 1:
             raise ValueError(f"the name {name!r} is there twice")
@@ -130,6 +181,7 @@ def _distinct(items: Sequence[Zone | Rule]) -> Sequence[Zone | Rule]:
 
 
 Rules = Annotated[list[Rule], Field(max_length=limits.MAX_ZONES), AfterValidator(_distinct)]
+Areas = Annotated[list[Area], Field(max_length=limits.MAX_ZONES), AfterValidator(_distinct)]
 
 
 class PartialSetup(Section):
@@ -162,6 +214,19 @@ def read_setup(path: Path, kind: type[PartialSetup] = Setup) -> PartialSetup:
     if not setup.model_fields_set:
         raise BadInputError(f"{path} has no pose, zones or rules")
     return setup
+
+
+class Landmark(Section):
+    point: Point
+    place: Place
+
+
+class _Landmarks(Section):
+    landmarks: list[Landmark] = Field(min_length=1)
+
+
+def read_landmarks(path: Path) -> list[Landmark]:
+    return validate(_Landmarks, read_yaml(require(path)), path).landmarks
 
 
 def check_setup(setup: setup_pb2.CameraSetup) -> None:

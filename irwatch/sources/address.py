@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 
 from irwatch.errors import BadInputError
 
-SCHEMES = ("rtsp", "rtsps", "http", "https", "udp")
+SCHEMES = ("rtsp", "rtsps", "http", "https", "udp", "onvif")
 HIDDEN = "***"  # In place of a secret.
 MAX_RETRY_SECONDS = 5
 # Many cameras lock a client out after a few wrong passwords.

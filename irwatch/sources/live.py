@@ -14,6 +14,7 @@ from irwatch.limits import MAX_PIXELS
 from irwatch.sources.address import LOGIN_REFUSED, full_url, is_device, shown
 from irwatch.sources.advice import explain, login_advice
 from irwatch.sources.codec import decoder_for
+from irwatch.sources.onvif import OnvifCamera
 from irwatch.sources.packets import Decoded, Decoder, Original, Packet, Source, Stream
 from irwatch.sources.profiles import INFIRAY
 from irwatch.sources.reception import Reception
@@ -49,6 +50,7 @@ class LiveCamera(Source):
         self._url = name if is_device(name) else full_url(name, options.username, options.password)
         self.rate = options.frame_rate or DEFAULT_RATE
         self.kind = "V4L2" if is_device(name) else self._url.partition(":")[0]
+        self._onvif = OnvifCamera(self._url) if self.kind == "onvif" else None
         self.stop = threading.Event()  # Any thread may set it, to end the reading.
 
     @contextlib.contextmanager
@@ -85,6 +87,8 @@ class LiveCamera(Source):
         raise UnavailableError(f"{self.name}: {reason}")
 
     def _connect(self) -> tuple[av.container.InputContainer, av.VideoStream]:
+        if self._onvif:
+            self._url = self._onvif.stream_url()
         container = self._open()
         if self._url.startswith("udp"):
             # PyAV reads the packets of a stream that appears later without ever returning, and so

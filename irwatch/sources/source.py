@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -38,7 +39,10 @@ class Simulation(Source):
     @contextlib.contextmanager
     def stream(self, after: Position | None) -> Iterator[Stream]:
         numbers = range(number_after(after), self.frame_count or sys.maxsize)
-        yield Stream(map(Packet, numbers), StillDecoder(Scene(self._settings).render))
+        scene = Scene(self._settings)
+        if self._settings.start is None:  # So that all of a world's cameras show the same moment.
+            scene.start = time.time() - numbers.start / self.rate
+        yield Stream(map(Packet, numbers), StillDecoder(scene.render))
 
 
 def open_source(name: str, options: SourceOptions | None = None, nvdec: bool = False) -> Source:

@@ -28,9 +28,9 @@ VARIANTS, MAX_VARIED, FEATURE_NOISE = 12, 40_000, 0.3
 # A young track's looks count for about this much, and must be right even so.
 TRUST = 0.4
 # The site's drones weigh at least this much beside all its verdicts.
-DRONE_SHARE = 0.5
+DRONE_SHARE = 1
 # A rehearsed drone that grows less like one costs this much. Some get the site's surroundings.
-DRONE_WEIGHT, MOVED_SHARE = 8, 0.5
+DRONE_WEIGHT, MOVED_SHARE = 20, 0.5
 FOLDS = 4
 
 
@@ -40,7 +40,7 @@ class Attempt(NamedTuple):
 
 
 # The first that loses no drone is taken.
-ATTEMPTS = (Attempt(1, 0.15), Attempt(1, 0.05), Attempt(1, 0), Attempt(0.2, 0))
+ATTEMPTS = (Attempt(1, 0.1), Attempt(1, 0.04), Attempt(1, 0), Attempt(0.2, 0))
 
 
 class Outcome(NamedTuple):

@@ -7,6 +7,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
+from irwatch.v1 import world_pb2 as _world_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -38,6 +39,9 @@ class Alert(_message.Message):
     REVIEW_FIELD_NUMBER: _builtins.int
     ESCALATION_TIME_FIELD_NUMBER: _builtins.int
     THUMBNAIL_FIELD_NUMBER: _builtins.int
+    INCIDENT_ID_FIELD_NUMBER: _builtins.int
+    FOLLOWS_FIELD_NUMBER: _builtins.int
+    FIX_FIELD_NUMBER: _builtins.int
     alert_id: _builtins.str
     """The same in all its events, however often one is delivered."""
     kind: _builtins.str
@@ -57,6 +61,10 @@ class Alert(_message.Message):
     """It is from a recording that runs flat out, and so says nothing of the sky now."""
     thumbnail: _builtins.bytes
     """A close-up of its track as a JPEG, where one is asked for and stored."""
+    incident_id: _builtins.str
+    """For a live track of a camera with a place: the same in all alerts that are on one target."""
+    follows: _builtins.bool
+    """Another camera's alert already stands for its target, so it disturbs nobody."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -72,6 +80,10 @@ class Alert(_message.Message):
     @_builtins.property
     def escalation_time(self) -> _timestamp_pb2.Timestamp:
         """When it was escalated, because nobody had."""
+
+    @_builtins.property
+    def fix(self) -> _world_pb2.Fix:
+        """Where its target was at its last change, if two cameras saw it."""
 
     def __init__(
         self,
@@ -90,13 +102,20 @@ class Alert(_message.Message):
         review: Global___Review | None = ...,
         escalation_time: _timestamp_pb2.Timestamp | None = ...,
         thumbnail: _builtins.bytes | None = ...,
+        incident_id: _builtins.str | None = ...,
+        follows: _builtins.bool | None = ...,
+        fix: _world_pb2.Fix | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "_thumbnail", b"_thumbnail", "detection", b"detection", "end_time", b"end_time", "escalation_time", b"escalation_time", "frame_index", b"frame_index", "replay", b"replay", "review", b"review", "revision", b"revision", "start_time", b"start_time", "thumbnail", b"thumbnail"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_follows", b"_follows", "_frame_index", b"_frame_index", "_incident_id", b"_incident_id", "_replay", b"_replay", "_revision", b"_revision", "_thumbnail", b"_thumbnail", "detection", b"detection", "end_time", b"end_time", "escalation_time", b"escalation_time", "fix", b"fix", "follows", b"follows", "frame_index", b"frame_index", "incident_id", b"incident_id", "replay", b"replay", "review", b"review", "revision", b"revision", "start_time", b"start_time", "thumbnail", b"thumbnail"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index", "_replay", b"_replay", "_revision", b"_revision", "_thumbnail", b"_thumbnail", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "escalation_time", b"escalation_time", "frame_index", b"frame_index", "kind", b"kind", "replay", b"replay", "review", b"review", "revision", b"revision", "rule", b"rule", "start_time", b"start_time", "summary", b"summary", "thumbnail", b"thumbnail"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_follows", b"_follows", "_frame_index", b"_frame_index", "_incident_id", b"_incident_id", "_replay", b"_replay", "_revision", b"_revision", "_thumbnail", b"_thumbnail", "alert_id", b"alert_id", "camera_id", b"camera_id", "detection", b"detection", "end_time", b"end_time", "escalation_time", b"escalation_time", "fix", b"fix", "follows", b"follows", "frame_index", b"frame_index", "incident_id", b"incident_id", "kind", b"kind", "replay", b"replay", "review", b"review", "revision", b"revision", "rule", b"rule", "start_time", b"start_time", "summary", b"summary", "thumbnail", b"thumbnail"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__follows: _TypeAlias = _typing.Literal["follows"]  # noqa: Y015
+    _WhichOneofArgType__follows: _TypeAlias = _typing.Literal["_follows", b"_follows"]  # noqa: Y015
     _WhichOneofReturnType__frame_index: _TypeAlias = _typing.Literal["frame_index"]  # noqa: Y015
     _WhichOneofArgType__frame_index: _TypeAlias = _typing.Literal["_frame_index", b"_frame_index"]  # noqa: Y015
+    _WhichOneofReturnType__incident_id: _TypeAlias = _typing.Literal["incident_id"]  # noqa: Y015
+    _WhichOneofArgType__incident_id: _TypeAlias = _typing.Literal["_incident_id", b"_incident_id"]  # noqa: Y015
     _WhichOneofReturnType__replay: _TypeAlias = _typing.Literal["replay"]  # noqa: Y015
     _WhichOneofArgType__replay: _TypeAlias = _typing.Literal["_replay", b"_replay"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
@@ -104,7 +123,11 @@ class Alert(_message.Message):
     _WhichOneofReturnType__thumbnail: _TypeAlias = _typing.Literal["thumbnail"]  # noqa: Y015
     _WhichOneofArgType__thumbnail: _TypeAlias = _typing.Literal["_thumbnail", b"_thumbnail"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__follows) -> _WhichOneofReturnType__follows | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__frame_index) -> _WhichOneofReturnType__frame_index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__incident_id) -> _WhichOneofReturnType__incident_id | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__replay) -> _WhichOneofReturnType__replay | None: ...
     @_typing.overload

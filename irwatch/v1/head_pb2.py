@@ -25,33 +25,38 @@ _sym_db = _symbol_database.Default()
 from irwatch.v1 import clips_pb2 as irwatch_dot_v1_dot_clips__pb2
 from irwatch.v1 import coverage_pb2 as irwatch_dot_v1_dot_coverage__pb2
 from irwatch.v1 import service_pb2 as irwatch_dot_v1_dot_service__pb2
+from irwatch.v1 import world_pb2 as irwatch_dot_v1_dot_world__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15irwatch/v1/head.proto\x12\nirwatch.v1\x1a\x16irwatch/v1/clips.proto\x1a\x19irwatch/v1/coverage.proto\x1a\x18irwatch/v1/service.proto\"?\n\x0bHeadAddress\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x11\n\tauthority\x18\x03 \x01(\x0c\"5\n\x0fOpenPushRequest\x12\"\n\x04open\x18\x01 \x01(\x0b\x32\x14.irwatch.v1.PushOpen\"0\n\x10OpenPushResponse\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0f\n\x07session\x18\x02 \x01(\t\"O\n\x13\x46ollowAlertsRequest\x12\x38\n\x0csubscription\x18\x01 \x01(\x0b\x32\".irwatch.v1.SubscribeAlertsRequest\"N\n\x14\x46ollowAlertsResponse\x12\x36\n\tresponses\x18\x01 \x03(\x0b\x32#.irwatch.v1.SubscribeAlertsResponse\"O\n\x10GetPiecesRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x11\n\x04part\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\x04\x42\x07\n\x05_part\"I\n\x11GetPiecesResponse\x12&\n\x06pieces\x18\x01 \x03(\x0b\x32\x16.irwatch.v1.VideoPiece\x12\x0c\n\x04last\x18\x02 \x01(\x04\"\x15\n\x13GetConditionRequest\"V\n\x14GetConditionResponse\x12\x10\n\x08problems\x18\x01 \x03(\t\x12,\n\x08\x63overage\x18\x02 \x03(\x0b\x32\x1a.irwatch.v1.CameraCoverage2\xc4\x02\n\x0bHeadService\x12\x45\n\x08OpenPush\x12\x1b.irwatch.v1.OpenPushRequest\x1a\x1c.irwatch.v1.OpenPushResponse\x12Q\n\x0c\x46ollowAlerts\x12\x1f.irwatch.v1.FollowAlertsRequest\x1a .irwatch.v1.FollowAlertsResponse\x12Q\n\x0cGetCondition\x12\x1f.irwatch.v1.GetConditionRequest\x1a .irwatch.v1.GetConditionResponse\x12H\n\tGetPieces\x12\x1c.irwatch.v1.GetPiecesRequest\x1a\x1d.irwatch.v1.GetPiecesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15irwatch/v1/head.proto\x12\nirwatch.v1\x1a\x16irwatch/v1/clips.proto\x1a\x19irwatch/v1/coverage.proto\x1a\x18irwatch/v1/service.proto\x1a\x16irwatch/v1/world.proto\"?\n\x0bHeadAddress\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x11\n\tauthority\x18\x03 \x01(\x0c\"5\n\x0fOpenPushRequest\x12\"\n\x04open\x18\x01 \x01(\x0b\x32\x14.irwatch.v1.PushOpen\"0\n\x10OpenPushResponse\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0f\n\x07session\x18\x02 \x01(\t\"O\n\x13\x46ollowAlertsRequest\x12\x38\n\x0csubscription\x18\x01 \x01(\x0b\x32\".irwatch.v1.SubscribeAlertsRequest\"N\n\x14\x46ollowAlertsResponse\x12\x36\n\tresponses\x18\x01 \x03(\x0b\x32#.irwatch.v1.SubscribeAlertsResponse\"<\n\x14\x46ollowTargetsRequest\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x12\n\nfixes_only\x18\x02 \x01(\x08\"A\n\x15\x46ollowTargetsResponse\x12(\n\tsituation\x18\x01 \x01(\x0b\x32\x15.irwatch.v1.Situation\"O\n\x10GetPiecesRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x11\n\x04part\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\x04\x42\x07\n\x05_part\"I\n\x11GetPiecesResponse\x12&\n\x06pieces\x18\x01 \x03(\x0b\x32\x16.irwatch.v1.VideoPiece\x12\x0c\n\x04last\x18\x02 \x01(\x04\"\x15\n\x13GetConditionRequest\"V\n\x14GetConditionResponse\x12\x10\n\x08problems\x18\x01 \x03(\t\x12,\n\x08\x63overage\x18\x02 \x03(\x0b\x32\x1a.irwatch.v1.CameraCoverage2\x9a\x03\n\x0bHeadService\x12\x45\n\x08OpenPush\x12\x1b.irwatch.v1.OpenPushRequest\x1a\x1c.irwatch.v1.OpenPushResponse\x12Q\n\x0c\x46ollowAlerts\x12\x1f.irwatch.v1.FollowAlertsRequest\x1a .irwatch.v1.FollowAlertsResponse\x12Q\n\x0cGetCondition\x12\x1f.irwatch.v1.GetConditionRequest\x1a .irwatch.v1.GetConditionResponse\x12H\n\tGetPieces\x12\x1c.irwatch.v1.GetPiecesRequest\x1a\x1d.irwatch.v1.GetPiecesResponse\x12T\n\rFollowTargets\x12 .irwatch.v1.FollowTargetsRequest\x1a!.irwatch.v1.FollowTargetsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'irwatch.v1.head_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_HEADADDRESS']._serialized_start=114
-  _globals['_HEADADDRESS']._serialized_end=177
-  _globals['_OPENPUSHREQUEST']._serialized_start=179
-  _globals['_OPENPUSHREQUEST']._serialized_end=232
-  _globals['_OPENPUSHRESPONSE']._serialized_start=234
-  _globals['_OPENPUSHRESPONSE']._serialized_end=282
-  _globals['_FOLLOWALERTSREQUEST']._serialized_start=284
-  _globals['_FOLLOWALERTSREQUEST']._serialized_end=363
-  _globals['_FOLLOWALERTSRESPONSE']._serialized_start=365
-  _globals['_FOLLOWALERTSRESPONSE']._serialized_end=443
-  _globals['_GETPIECESREQUEST']._serialized_start=445
-  _globals['_GETPIECESREQUEST']._serialized_end=524
-  _globals['_GETPIECESRESPONSE']._serialized_start=526
-  _globals['_GETPIECESRESPONSE']._serialized_end=599
-  _globals['_GETCONDITIONREQUEST']._serialized_start=601
-  _globals['_GETCONDITIONREQUEST']._serialized_end=622
-  _globals['_GETCONDITIONRESPONSE']._serialized_start=624
-  _globals['_GETCONDITIONRESPONSE']._serialized_end=710
-  _globals['_HEADSERVICE']._serialized_start=713
-  _globals['_HEADSERVICE']._serialized_end=1037
+  _globals['_HEADADDRESS']._serialized_start=138
+  _globals['_HEADADDRESS']._serialized_end=201
+  _globals['_OPENPUSHREQUEST']._serialized_start=203
+  _globals['_OPENPUSHREQUEST']._serialized_end=256
+  _globals['_OPENPUSHRESPONSE']._serialized_start=258
+  _globals['_OPENPUSHRESPONSE']._serialized_end=306
+  _globals['_FOLLOWALERTSREQUEST']._serialized_start=308
+  _globals['_FOLLOWALERTSREQUEST']._serialized_end=387
+  _globals['_FOLLOWALERTSRESPONSE']._serialized_start=389
+  _globals['_FOLLOWALERTSRESPONSE']._serialized_end=467
+  _globals['_FOLLOWTARGETSREQUEST']._serialized_start=469
+  _globals['_FOLLOWTARGETSREQUEST']._serialized_end=529
+  _globals['_FOLLOWTARGETSRESPONSE']._serialized_start=531
+  _globals['_FOLLOWTARGETSRESPONSE']._serialized_end=596
+  _globals['_GETPIECESREQUEST']._serialized_start=598
+  _globals['_GETPIECESREQUEST']._serialized_end=677
+  _globals['_GETPIECESRESPONSE']._serialized_start=679
+  _globals['_GETPIECESRESPONSE']._serialized_end=752
+  _globals['_GETCONDITIONREQUEST']._serialized_start=754
+  _globals['_GETCONDITIONREQUEST']._serialized_end=775
+  _globals['_GETCONDITIONRESPONSE']._serialized_start=777
+  _globals['_GETCONDITIONRESPONSE']._serialized_end=863
+  _globals['_HEADSERVICE']._serialized_start=866
+  _globals['_HEADSERVICE']._serialized_end=1276
 # @@protoc_insertion_point(module_scope)

@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from irwatch.v1 import clips_pb2 as _clips_pb2
 from irwatch.v1 import coverage_pb2 as _coverage_pb2
 from irwatch.v1 import service_pb2 as _service_pb2
+from irwatch.v1 import world_pb2 as _world_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -139,6 +140,52 @@ class FollowAlertsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FollowAlertsResponse: _TypeAlias = FollowAlertsResponse  # noqa: Y015
+
+@_typing.final
+class FollowTargetsRequest(_message.Message):
+    """The situation that the caller has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQUENCE_FIELD_NUMBER: _builtins.int
+    FIXES_ONLY_FIELD_NUMBER: _builtins.int
+    sequence: _builtins.int
+    fixes_only: _builtins.bool
+    def __init__(
+        self,
+        *,
+        sequence: _builtins.int = ...,
+        fixes_only: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fixes_only", b"fixes_only", "sequence", b"sequence"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FollowTargetsRequest: _TypeAlias = FollowTargetsRequest  # noqa: Y015
+
+@_typing.final
+class FollowTargetsResponse(_message.Message):
+    """The newest."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SITUATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def situation(self) -> _world_pb2.Situation: ...
+    def __init__(
+        self,
+        *,
+        situation: _world_pb2.Situation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["situation", b"situation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["situation", b"situation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FollowTargetsResponse: _TypeAlias = FollowTargetsResponse  # noqa: Y015
 
 @_typing.final
 class GetPiecesRequest(_message.Message):

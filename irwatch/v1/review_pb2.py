@@ -27,47 +27,48 @@ from irwatch.v1 import alerts_pb2 as irwatch_dot_v1_dot_alerts__pb2
 from irwatch.v1 import coverage_pb2 as irwatch_dot_v1_dot_coverage__pb2
 from irwatch.v1 import setup_pb2 as irwatch_dot_v1_dot_setup__pb2
 from irwatch.v1 import types_pb2 as irwatch_dot_v1_dot_types__pb2
+from irwatch.v1 import world_pb2 as irwatch_dot_v1_dot_world__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17irwatch/v1/review.proto\x12\nirwatch.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17irwatch/v1/alerts.proto\x1a\x19irwatch/v1/coverage.proto\x1a\x16irwatch/v1/setup.proto\x1a\x16irwatch/v1/types.proto\"\\\n\x06Period\x12)\n\x05start\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x9c\x01\n\x04\x43lip\x12\"\n\x06period\x18\x01 \x01(\x0b\x32\x12.irwatch.v1.Period\x12!\n\x05parts\x18\x02 \x03(\x0b\x32\x12.irwatch.v1.Period\x12#\n\x07missing\x18\x03 \x03(\x0b\x32\x12.irwatch.v1.Period\x12\x14\n\x0cis_recording\x18\x04 \x01(\x08\x12\x12\n\nsize_bytes\x18\x05 \x01(\x04\"1\n\x0fGetAlertRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\r\"\xcc\x02\n\x10GetAlertResponse\x12 \n\x05\x61lert\x18\x01 \x01(\x0b\x32\x11.irwatch.v1.Alert\x12#\n\x07reviews\x18\x02 \x03(\x0b\x32\x12.irwatch.v1.Review\x12\x1e\n\x04\x63lip\x18\x03 \x01(\x0b\x32\x10.irwatch.v1.Clip\x12&\n\x04gaps\x18\x04 \x03(\x0b\x32\x18.irwatch.v1.CoverageSpan\x12 \n\x05track\x18\x05 \x01(\x0b\x32\x11.irwatch.v1.Track\x12%\n\x04path\x18\x06 \x03(\x0b\x32\x17.irwatch.v1.FrameResult\x12&\n\x05setup\x18\x07 \x01(\x0b\x32\x17.irwatch.v1.CameraSetup\x12%\n\x08snapshot\x18\x08 \x01(\x0b\x32\x13.irwatch.v1.Preview\x12\x11\n\tsite_name\x18\t \x01(\t\"\xb4\x01\n\x12ReviewAlertRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x14\n\x07verdict\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04note\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05muted\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12\x13\n\x06locked\x18\x05 \x01(\x08H\x03\x88\x01\x01\x12\x10\n\x08reviewer\x18\x06 \x01(\tB\n\n\x08_verdictB\x07\n\x05_noteB\x08\n\x06_mutedB\t\n\x07_locked\"7\n\x13ReviewAlertResponse\x12 \n\x05\x61lert\x18\x01 \x01(\x0b\x32\x11.irwatch.v1.Alert\"H\n\x11JudgeTrackRequest\x12\x10\n\x08track_id\x18\x01 \x01(\t\x12\x0f\n\x07verdict\x18\x02 \x01(\t\x12\x10\n\x08reviewer\x18\x03 \x01(\t\"\x14\n\x12JudgeTrackResponse\"\x9b\x01\n\x07Verdict\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x10\n\x08reviewer\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12 \n\x05track\x18\x04 \x01(\x0b\x32\x11.irwatch.v1.Track\x12\r\n\x05looks\x18\x05 \x01(\r\x12\x12\n\nis_quieted\x18\x06 \x01(\x08\"t\n\x14QueryVerdictsRequest\x12\x12\n\ncamera_ids\x18\x01 \x03(\t\x12\x0f\n\x07quieted\x18\x02 \x01(\x08\x12\x10\n\x08track_id\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"W\n\x15QueryVerdictsResponse\x12%\n\x08verdicts\x18\x01 \x03(\x0b\x32\x13.irwatch.v1.Verdict\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x0eGetClipRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\r\"\x1f\n\x0fGetClipResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"9\n\x12GetEvidenceRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x11\n\ttime_zone\x18\x02 \x01(\t\"#\n\x13GetEvidenceResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\")\n\x13\x45xportLabelsRequest\x12\x12\n\ncamera_ids\x18\x01 \x03(\t\"$\n\x14\x45xportLabelsResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17irwatch/v1/review.proto\x12\nirwatch.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17irwatch/v1/alerts.proto\x1a\x19irwatch/v1/coverage.proto\x1a\x16irwatch/v1/setup.proto\x1a\x16irwatch/v1/types.proto\x1a\x16irwatch/v1/world.proto\"\\\n\x06Period\x12)\n\x05start\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x9c\x01\n\x04\x43lip\x12\"\n\x06period\x18\x01 \x01(\x0b\x32\x12.irwatch.v1.Period\x12!\n\x05parts\x18\x02 \x03(\x0b\x32\x12.irwatch.v1.Period\x12#\n\x07missing\x18\x03 \x03(\x0b\x32\x12.irwatch.v1.Period\x12\x14\n\x0cis_recording\x18\x04 \x01(\x08\x12\x12\n\nsize_bytes\x18\x05 \x01(\x04\"1\n\x0fGetAlertRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\r\"\x90\x03\n\x10GetAlertResponse\x12 \n\x05\x61lert\x18\x01 \x01(\x0b\x32\x11.irwatch.v1.Alert\x12#\n\x07reviews\x18\x02 \x03(\x0b\x32\x12.irwatch.v1.Review\x12\x1e\n\x04\x63lip\x18\x03 \x01(\x0b\x32\x10.irwatch.v1.Clip\x12&\n\x04gaps\x18\x04 \x03(\x0b\x32\x18.irwatch.v1.CoverageSpan\x12 \n\x05track\x18\x05 \x01(\x0b\x32\x11.irwatch.v1.Track\x12%\n\x04path\x18\x06 \x03(\x0b\x32\x17.irwatch.v1.FrameResult\x12&\n\x05setup\x18\x07 \x01(\x0b\x32\x17.irwatch.v1.CameraSetup\x12%\n\x08snapshot\x18\x08 \x01(\x0b\x32\x13.irwatch.v1.Preview\x12\x11\n\tsite_name\x18\t \x01(\t\x12\x1e\n\x05\x66ixes\x18\n \x03(\x0b\x32\x0f.irwatch.v1.Fix\x12\"\n\x07related\x18\x0b \x03(\x0b\x32\x11.irwatch.v1.Alert\"\xb4\x01\n\x12ReviewAlertRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x14\n\x07verdict\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04note\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05muted\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12\x13\n\x06locked\x18\x05 \x01(\x08H\x03\x88\x01\x01\x12\x10\n\x08reviewer\x18\x06 \x01(\tB\n\n\x08_verdictB\x07\n\x05_noteB\x08\n\x06_mutedB\t\n\x07_locked\"7\n\x13ReviewAlertResponse\x12 \n\x05\x61lert\x18\x01 \x01(\x0b\x32\x11.irwatch.v1.Alert\"H\n\x11JudgeTrackRequest\x12\x10\n\x08track_id\x18\x01 \x01(\t\x12\x0f\n\x07verdict\x18\x02 \x01(\t\x12\x10\n\x08reviewer\x18\x03 \x01(\t\"\x14\n\x12JudgeTrackResponse\"\x9b\x01\n\x07Verdict\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x10\n\x08reviewer\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12 \n\x05track\x18\x04 \x01(\x0b\x32\x11.irwatch.v1.Track\x12\r\n\x05looks\x18\x05 \x01(\r\x12\x12\n\nis_quieted\x18\x06 \x01(\x08\"t\n\x14QueryVerdictsRequest\x12\x12\n\ncamera_ids\x18\x01 \x03(\t\x12\x0f\n\x07quieted\x18\x02 \x01(\x08\x12\x10\n\x08track_id\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"W\n\x15QueryVerdictsResponse\x12%\n\x08verdicts\x18\x01 \x03(\x0b\x32\x13.irwatch.v1.Verdict\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x0eGetClipRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\r\"\x1f\n\x0fGetClipResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"9\n\x12GetEvidenceRequest\x12\x10\n\x08\x61lert_id\x18\x01 \x01(\t\x12\x11\n\ttime_zone\x18\x02 \x01(\t\"#\n\x13GetEvidenceResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\")\n\x13\x45xportLabelsRequest\x12\x12\n\ncamera_ids\x18\x01 \x03(\t\"$\n\x14\x45xportLabelsResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'irwatch.v1.review_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PERIOD']._serialized_start=172
-  _globals['_PERIOD']._serialized_end=264
-  _globals['_CLIP']._serialized_start=267
-  _globals['_CLIP']._serialized_end=423
-  _globals['_GETALERTREQUEST']._serialized_start=425
-  _globals['_GETALERTREQUEST']._serialized_end=474
-  _globals['_GETALERTRESPONSE']._serialized_start=477
-  _globals['_GETALERTRESPONSE']._serialized_end=809
-  _globals['_REVIEWALERTREQUEST']._serialized_start=812
-  _globals['_REVIEWALERTREQUEST']._serialized_end=992
-  _globals['_REVIEWALERTRESPONSE']._serialized_start=994
-  _globals['_REVIEWALERTRESPONSE']._serialized_end=1049
-  _globals['_JUDGETRACKREQUEST']._serialized_start=1051
-  _globals['_JUDGETRACKREQUEST']._serialized_end=1123
-  _globals['_JUDGETRACKRESPONSE']._serialized_start=1125
-  _globals['_JUDGETRACKRESPONSE']._serialized_end=1145
-  _globals['_VERDICT']._serialized_start=1148
-  _globals['_VERDICT']._serialized_end=1303
-  _globals['_QUERYVERDICTSREQUEST']._serialized_start=1305
-  _globals['_QUERYVERDICTSREQUEST']._serialized_end=1421
-  _globals['_QUERYVERDICTSRESPONSE']._serialized_start=1423
-  _globals['_QUERYVERDICTSRESPONSE']._serialized_end=1510
-  _globals['_GETCLIPREQUEST']._serialized_start=1512
-  _globals['_GETCLIPREQUEST']._serialized_end=1560
-  _globals['_GETCLIPRESPONSE']._serialized_start=1562
-  _globals['_GETCLIPRESPONSE']._serialized_end=1593
-  _globals['_GETEVIDENCEREQUEST']._serialized_start=1595
-  _globals['_GETEVIDENCEREQUEST']._serialized_end=1652
-  _globals['_GETEVIDENCERESPONSE']._serialized_start=1654
-  _globals['_GETEVIDENCERESPONSE']._serialized_end=1689
-  _globals['_EXPORTLABELSREQUEST']._serialized_start=1691
-  _globals['_EXPORTLABELSREQUEST']._serialized_end=1732
-  _globals['_EXPORTLABELSRESPONSE']._serialized_start=1734
-  _globals['_EXPORTLABELSRESPONSE']._serialized_end=1770
+  _globals['_PERIOD']._serialized_start=196
+  _globals['_PERIOD']._serialized_end=288
+  _globals['_CLIP']._serialized_start=291
+  _globals['_CLIP']._serialized_end=447
+  _globals['_GETALERTREQUEST']._serialized_start=449
+  _globals['_GETALERTREQUEST']._serialized_end=498
+  _globals['_GETALERTRESPONSE']._serialized_start=501
+  _globals['_GETALERTRESPONSE']._serialized_end=901
+  _globals['_REVIEWALERTREQUEST']._serialized_start=904
+  _globals['_REVIEWALERTREQUEST']._serialized_end=1084
+  _globals['_REVIEWALERTRESPONSE']._serialized_start=1086
+  _globals['_REVIEWALERTRESPONSE']._serialized_end=1141
+  _globals['_JUDGETRACKREQUEST']._serialized_start=1143
+  _globals['_JUDGETRACKREQUEST']._serialized_end=1215
+  _globals['_JUDGETRACKRESPONSE']._serialized_start=1217
+  _globals['_JUDGETRACKRESPONSE']._serialized_end=1237
+  _globals['_VERDICT']._serialized_start=1240
+  _globals['_VERDICT']._serialized_end=1395
+  _globals['_QUERYVERDICTSREQUEST']._serialized_start=1397
+  _globals['_QUERYVERDICTSREQUEST']._serialized_end=1513
+  _globals['_QUERYVERDICTSRESPONSE']._serialized_start=1515
+  _globals['_QUERYVERDICTSRESPONSE']._serialized_end=1602
+  _globals['_GETCLIPREQUEST']._serialized_start=1604
+  _globals['_GETCLIPREQUEST']._serialized_end=1652
+  _globals['_GETCLIPRESPONSE']._serialized_start=1654
+  _globals['_GETCLIPRESPONSE']._serialized_end=1685
+  _globals['_GETEVIDENCEREQUEST']._serialized_start=1687
+  _globals['_GETEVIDENCEREQUEST']._serialized_end=1744
+  _globals['_GETEVIDENCERESPONSE']._serialized_start=1746
+  _globals['_GETEVIDENCERESPONSE']._serialized_end=1781
+  _globals['_EXPORTLABELSREQUEST']._serialized_start=1783
+  _globals['_EXPORTLABELSREQUEST']._serialized_end=1824
+  _globals['_EXPORTLABELSRESPONSE']._serialized_start=1826
+  _globals['_EXPORTLABELSRESPONSE']._serialized_end=1862
 # @@protoc_insertion_point(module_scope)

@@ -12,6 +12,7 @@ from irwatch.v1 import alerts_pb2 as _alerts_pb2
 from irwatch.v1 import coverage_pb2 as _coverage_pb2
 from irwatch.v1 import setup_pb2 as _setup_pb2
 from irwatch.v1 import types_pb2 as _types_pb2
+from irwatch.v1 import world_pb2 as _world_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -134,6 +135,8 @@ class GetAlertResponse(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     SITE_NAME_FIELD_NUMBER: _builtins.int
+    FIXES_FIELD_NUMBER: _builtins.int
+    RELATED_FIELD_NUMBER: _builtins.int
     site_name: _builtins.str
     @_builtins.property
     def alert(self) -> _alerts_pb2.Alert: ...
@@ -161,6 +164,14 @@ class GetAlertResponse(_message.Message):
 
     @_builtins.property
     def snapshot(self) -> _types_pb2.Preview: ...
+    @_builtins.property
+    def fixes(self) -> _containers.RepeatedCompositeFieldContainer[_world_pb2.Fix]:
+        """The fixes during the part, of the targets that its track has fed."""
+
+    @_builtins.property
+    def related(self) -> _containers.RepeatedCompositeFieldContainer[_alerts_pb2.Alert]:
+        """The other alerts of its incident."""
+
     def __init__(
         self,
         *,
@@ -173,10 +184,12 @@ class GetAlertResponse(_message.Message):
         setup: _setup_pb2.CameraSetup | None = ...,
         snapshot: _types_pb2.Preview | None = ...,
         site_name: _builtins.str = ...,
+        fixes: _abc.Iterable[_world_pb2.Fix] | None = ...,
+        related: _abc.Iterable[_alerts_pb2.Alert] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["alert", b"alert", "clip", b"clip", "setup", b"setup", "snapshot", b"snapshot", "track", b"track"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alert", b"alert", "clip", b"clip", "gaps", b"gaps", "path", b"path", "reviews", b"reviews", "setup", b"setup", "site_name", b"site_name", "snapshot", b"snapshot", "track", b"track"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alert", b"alert", "clip", b"clip", "fixes", b"fixes", "gaps", b"gaps", "path", b"path", "related", b"related", "reviews", b"reviews", "setup", b"setup", "site_name", b"site_name", "snapshot", b"snapshot", "track", b"track"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

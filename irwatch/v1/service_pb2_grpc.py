@@ -6,6 +6,7 @@ import warnings
 from irwatch.v1 import learning_pb2 as irwatch_dot_v1_dot_learning__pb2
 from irwatch.v1 import review_pb2 as irwatch_dot_v1_dot_review__pb2
 from irwatch.v1 import service_pb2 as irwatch_dot_v1_dot_service__pb2
+from irwatch.v1 import world_pb2 as irwatch_dot_v1_dot_world__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -161,6 +162,41 @@ class IrwatchServiceStub:
                 '/irwatch.v1.IrwatchService/UseClassifier',
                 request_serializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierRequest.SerializeToString,
                 response_deserializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierResponse.FromString,
+                _registered_method=True)
+        self.SubscribeTargets = channel.unary_stream(
+                '/irwatch.v1.IrwatchService/SubscribeTargets',
+                request_serializer=irwatch_dot_v1_dot_world__pb2.SubscribeTargetsRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_world__pb2.SubscribeTargetsResponse.FromString,
+                _registered_method=True)
+        self.QueryTargets = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/QueryTargets',
+                request_serializer=irwatch_dot_v1_dot_world__pb2.QueryTargetsRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_world__pb2.QueryTargetsResponse.FromString,
+                _registered_method=True)
+        self.GetTarget = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/GetTarget',
+                request_serializer=irwatch_dot_v1_dot_world__pb2.GetTargetRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_world__pb2.GetTargetResponse.FromString,
+                _registered_method=True)
+        self.GetMap = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/GetMap',
+                request_serializer=irwatch_dot_v1_dot_world__pb2.GetMapRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_world__pb2.GetMapResponse.FromString,
+                _registered_method=True)
+        self.SetAreas = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/SetAreas',
+                request_serializer=irwatch_dot_v1_dot_world__pb2.SetAreasRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_world__pb2.SetAreasResponse.FromString,
+                _registered_method=True)
+        self.FitPoses = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/FitPoses',
+                request_serializer=irwatch_dot_v1_dot_world__pb2.FitPosesRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_world__pb2.FitPosesResponse.FromString,
+                _registered_method=True)
+        self.QueryPoses = channel.unary_unary(
+                '/irwatch.v1.IrwatchService/QueryPoses',
+                request_serializer=irwatch_dot_v1_dot_world__pb2.QueryPosesRequest.SerializeToString,
+                response_deserializer=irwatch_dot_v1_dot_world__pb2.QueryPosesResponse.FromString,
                 _registered_method=True)
         self.ListStoredCameras = channel.unary_unary(
                 '/irwatch.v1.IrwatchService/ListStoredCameras',
@@ -388,6 +424,55 @@ class IrwatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SubscribeTargets(self, request, context):
+        """Follows the targets' fixes and the cameras' sightings, up to 10 times a second.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def QueryTargets(self, request, context):
+        """Pages through the stored targets.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTarget(self, request, context):
+        """Gives one target and pages through its fixes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetMap(self, request, context):
+        """Gives the site's areas and its picture.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetAreas(self, request, context):
+        """Replaces the site's areas.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FitPoses(self, request, context):
+        """Works out cameras' poses from landmarks, or from a drone's GPS log.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def QueryPoses(self, request, context):
+        """Pages through the poses that a camera has had.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListStoredCameras(self, request, context):
         """Names the cameras that have stored tracks or alerts, removed ones too.
         """
@@ -571,6 +656,41 @@ def add_IrwatchServiceServicer_to_server(servicer, server):
                     servicer.UseClassifier,
                     request_deserializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierRequest.FromString,
                     response_serializer=irwatch_dot_v1_dot_learning__pb2.UseClassifierResponse.SerializeToString,
+            ),
+            'SubscribeTargets': grpc.unary_stream_rpc_method_handler(
+                    servicer.SubscribeTargets,
+                    request_deserializer=irwatch_dot_v1_dot_world__pb2.SubscribeTargetsRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_world__pb2.SubscribeTargetsResponse.SerializeToString,
+            ),
+            'QueryTargets': grpc.unary_unary_rpc_method_handler(
+                    servicer.QueryTargets,
+                    request_deserializer=irwatch_dot_v1_dot_world__pb2.QueryTargetsRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_world__pb2.QueryTargetsResponse.SerializeToString,
+            ),
+            'GetTarget': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTarget,
+                    request_deserializer=irwatch_dot_v1_dot_world__pb2.GetTargetRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_world__pb2.GetTargetResponse.SerializeToString,
+            ),
+            'GetMap': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetMap,
+                    request_deserializer=irwatch_dot_v1_dot_world__pb2.GetMapRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_world__pb2.GetMapResponse.SerializeToString,
+            ),
+            'SetAreas': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetAreas,
+                    request_deserializer=irwatch_dot_v1_dot_world__pb2.SetAreasRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_world__pb2.SetAreasResponse.SerializeToString,
+            ),
+            'FitPoses': grpc.unary_unary_rpc_method_handler(
+                    servicer.FitPoses,
+                    request_deserializer=irwatch_dot_v1_dot_world__pb2.FitPosesRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_world__pb2.FitPosesResponse.SerializeToString,
+            ),
+            'QueryPoses': grpc.unary_unary_rpc_method_handler(
+                    servicer.QueryPoses,
+                    request_deserializer=irwatch_dot_v1_dot_world__pb2.QueryPosesRequest.FromString,
+                    response_serializer=irwatch_dot_v1_dot_world__pb2.QueryPosesResponse.SerializeToString,
             ),
             'ListStoredCameras': grpc.unary_unary_rpc_method_handler(
                     servicer.ListStoredCameras,
@@ -1289,6 +1409,195 @@ class IrwatchService:
             '/irwatch.v1.IrwatchService/UseClassifier',
             irwatch_dot_v1_dot_learning__pb2.UseClassifierRequest.SerializeToString,
             irwatch_dot_v1_dot_learning__pb2.UseClassifierResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SubscribeTargets(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/SubscribeTargets',
+            irwatch_dot_v1_dot_world__pb2.SubscribeTargetsRequest.SerializeToString,
+            irwatch_dot_v1_dot_world__pb2.SubscribeTargetsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def QueryTargets(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/QueryTargets',
+            irwatch_dot_v1_dot_world__pb2.QueryTargetsRequest.SerializeToString,
+            irwatch_dot_v1_dot_world__pb2.QueryTargetsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTarget(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetTarget',
+            irwatch_dot_v1_dot_world__pb2.GetTargetRequest.SerializeToString,
+            irwatch_dot_v1_dot_world__pb2.GetTargetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetMap(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/GetMap',
+            irwatch_dot_v1_dot_world__pb2.GetMapRequest.SerializeToString,
+            irwatch_dot_v1_dot_world__pb2.GetMapResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetAreas(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/SetAreas',
+            irwatch_dot_v1_dot_world__pb2.SetAreasRequest.SerializeToString,
+            irwatch_dot_v1_dot_world__pb2.SetAreasResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FitPoses(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/FitPoses',
+            irwatch_dot_v1_dot_world__pb2.FitPosesRequest.SerializeToString,
+            irwatch_dot_v1_dot_world__pb2.FitPosesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def QueryPoses(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/irwatch.v1.IrwatchService/QueryPoses',
+            irwatch_dot_v1_dot_world__pb2.QueryPosesRequest.SerializeToString,
+            irwatch_dot_v1_dot_world__pb2.QueryPosesResponse.FromString,
             options,
             channel_credentials,
             insecure,

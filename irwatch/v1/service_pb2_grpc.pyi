@@ -8,6 +8,7 @@ from grpc import aio as _aio
 from irwatch.v1 import learning_pb2 as _learning_pb2
 from irwatch.v1 import review_pb2 as _review_pb2
 from irwatch.v1 import service_pb2 as _service_pb2
+from irwatch.v1 import world_pb2 as _world_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -93,6 +94,20 @@ class IrwatchServiceStub:
     """Gives the runs of Learn."""
     UseClassifier: _grpc.UnaryUnaryMultiCallable[_learning_pb2.UseClassifierRequest, _learning_pb2.UseClassifierResponse]
     """Switches to another learnt classifier, or back to the model's own."""
+    SubscribeTargets: _grpc.UnaryStreamMultiCallable[_world_pb2.SubscribeTargetsRequest, _world_pb2.SubscribeTargetsResponse]
+    """Follows the targets' fixes and the cameras' sightings, up to 10 times a second."""
+    QueryTargets: _grpc.UnaryUnaryMultiCallable[_world_pb2.QueryTargetsRequest, _world_pb2.QueryTargetsResponse]
+    """Pages through the stored targets."""
+    GetTarget: _grpc.UnaryUnaryMultiCallable[_world_pb2.GetTargetRequest, _world_pb2.GetTargetResponse]
+    """Gives one target and pages through its fixes."""
+    GetMap: _grpc.UnaryUnaryMultiCallable[_world_pb2.GetMapRequest, _world_pb2.GetMapResponse]
+    """Gives the site's areas and its picture."""
+    SetAreas: _grpc.UnaryUnaryMultiCallable[_world_pb2.SetAreasRequest, _world_pb2.SetAreasResponse]
+    """Replaces the site's areas."""
+    FitPoses: _grpc.UnaryUnaryMultiCallable[_world_pb2.FitPosesRequest, _world_pb2.FitPosesResponse]
+    """Works out cameras' poses from landmarks, or from a drone's GPS log."""
+    QueryPoses: _grpc.UnaryUnaryMultiCallable[_world_pb2.QueryPosesRequest, _world_pb2.QueryPosesResponse]
+    """Pages through the poses that a camera has had."""
     ListStoredCameras: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListStoredCamerasRequest, _service_pb2.ListStoredCamerasResponse]
     """Names the cameras that have stored tracks or alerts, removed ones too."""
     QueryCoverage: _grpc.UnaryUnaryMultiCallable[_service_pb2.QueryCoverageRequest, _service_pb2.QueryCoverageResponse]
@@ -173,6 +188,20 @@ class IrwatchServiceAsyncStub(IrwatchServiceStub):
     """Gives the runs of Learn."""
     UseClassifier: _aio.UnaryUnaryMultiCallable[_learning_pb2.UseClassifierRequest, _learning_pb2.UseClassifierResponse]  # type: ignore[assignment]
     """Switches to another learnt classifier, or back to the model's own."""
+    SubscribeTargets: _aio.UnaryStreamMultiCallable[_world_pb2.SubscribeTargetsRequest, _world_pb2.SubscribeTargetsResponse]  # type: ignore[assignment]
+    """Follows the targets' fixes and the cameras' sightings, up to 10 times a second."""
+    QueryTargets: _aio.UnaryUnaryMultiCallable[_world_pb2.QueryTargetsRequest, _world_pb2.QueryTargetsResponse]  # type: ignore[assignment]
+    """Pages through the stored targets."""
+    GetTarget: _aio.UnaryUnaryMultiCallable[_world_pb2.GetTargetRequest, _world_pb2.GetTargetResponse]  # type: ignore[assignment]
+    """Gives one target and pages through its fixes."""
+    GetMap: _aio.UnaryUnaryMultiCallable[_world_pb2.GetMapRequest, _world_pb2.GetMapResponse]  # type: ignore[assignment]
+    """Gives the site's areas and its picture."""
+    SetAreas: _aio.UnaryUnaryMultiCallable[_world_pb2.SetAreasRequest, _world_pb2.SetAreasResponse]  # type: ignore[assignment]
+    """Replaces the site's areas."""
+    FitPoses: _aio.UnaryUnaryMultiCallable[_world_pb2.FitPosesRequest, _world_pb2.FitPosesResponse]  # type: ignore[assignment]
+    """Works out cameras' poses from landmarks, or from a drone's GPS log."""
+    QueryPoses: _aio.UnaryUnaryMultiCallable[_world_pb2.QueryPosesRequest, _world_pb2.QueryPosesResponse]  # type: ignore[assignment]
+    """Pages through the poses that a camera has had."""
     ListStoredCameras: _aio.UnaryUnaryMultiCallable[_service_pb2.ListStoredCamerasRequest, _service_pb2.ListStoredCamerasResponse]  # type: ignore[assignment]
     """Names the cameras that have stored tracks or alerts, removed ones too."""
     QueryCoverage: _aio.UnaryUnaryMultiCallable[_service_pb2.QueryCoverageRequest, _service_pb2.QueryCoverageResponse]  # type: ignore[assignment]
@@ -400,6 +429,62 @@ class IrwatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_learning_pb2.UseClassifierResponse, _abc.Awaitable[_learning_pb2.UseClassifierResponse]]:
         """Switches to another learnt classifier, or back to the model's own."""
+
+    @_abc_1.abstractmethod
+    def SubscribeTargets(
+        self,
+        request: _world_pb2.SubscribeTargetsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_world_pb2.SubscribeTargetsResponse], _abc.AsyncIterator[_world_pb2.SubscribeTargetsResponse]]:
+        """Follows the targets' fixes and the cameras' sightings, up to 10 times a second."""
+
+    @_abc_1.abstractmethod
+    def QueryTargets(
+        self,
+        request: _world_pb2.QueryTargetsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_world_pb2.QueryTargetsResponse, _abc.Awaitable[_world_pb2.QueryTargetsResponse]]:
+        """Pages through the stored targets."""
+
+    @_abc_1.abstractmethod
+    def GetTarget(
+        self,
+        request: _world_pb2.GetTargetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_world_pb2.GetTargetResponse, _abc.Awaitable[_world_pb2.GetTargetResponse]]:
+        """Gives one target and pages through its fixes."""
+
+    @_abc_1.abstractmethod
+    def GetMap(
+        self,
+        request: _world_pb2.GetMapRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_world_pb2.GetMapResponse, _abc.Awaitable[_world_pb2.GetMapResponse]]:
+        """Gives the site's areas and its picture."""
+
+    @_abc_1.abstractmethod
+    def SetAreas(
+        self,
+        request: _world_pb2.SetAreasRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_world_pb2.SetAreasResponse, _abc.Awaitable[_world_pb2.SetAreasResponse]]:
+        """Replaces the site's areas."""
+
+    @_abc_1.abstractmethod
+    def FitPoses(
+        self,
+        request: _world_pb2.FitPosesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_world_pb2.FitPosesResponse, _abc.Awaitable[_world_pb2.FitPosesResponse]]:
+        """Works out cameras' poses from landmarks, or from a drone's GPS log."""
+
+    @_abc_1.abstractmethod
+    def QueryPoses(
+        self,
+        request: _world_pb2.QueryPosesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_world_pb2.QueryPosesResponse, _abc.Awaitable[_world_pb2.QueryPosesResponse]]:
+        """Pages through the poses that a camera has had."""
 
     @_abc_1.abstractmethod
     def ListStoredCameras(

@@ -37,8 +37,10 @@ class Pose(_message.Message):
     TIME_FIELD_NUMBER: _builtins.int
     HEADING_RATE_FIELD_NUMBER: _builtins.int
     TILT_RATE_FIELD_NUMBER: _builtins.int
+    LENS_FIELD_NUMBER: _builtins.int
+    CLOCK_OFFSET_FIELD_NUMBER: _builtins.int
     latitude: _builtins.float
-    """WGS 84. They say where its bearings start."""
+    """WGS 84. They say where its bearings start, and let it take part in fusion."""
     longitude: _builtins.float
     altitude: _builtins.float
     """Metres above sea level."""
@@ -56,9 +58,15 @@ class Pose(_message.Message):
     """The standard deviation of the heading and the tilt."""
     heading_rate: _builtins.float
     tilt_rate: _builtins.float
+    clock_offset: _builtins.float
+    """The seconds that fusion adds to its capture times."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """For a moving mount: when this pose held, and how it was changing, in degrees a second."""
+
+    @_builtins.property
+    def lens(self) -> Global___Lens:
+        """Without one, the camera is a pinhole."""
 
     def __init__(
         self,
@@ -75,13 +83,17 @@ class Pose(_message.Message):
         time: _timestamp_pb2.Timestamp | None = ...,
         heading_rate: _builtins.float | None = ...,
         tilt_rate: _builtins.float | None = ...,
+        lens: Global___Lens | None = ...,
+        clock_offset: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_altitude", b"_altitude", "_heading_rate", b"_heading_rate", "_latitude", b"_latitude", "_longitude", b"_longitude", "_pointing_error", b"_pointing_error", "_tilt_rate", b"_tilt_rate", "_vertical_fov", b"_vertical_fov", "altitude", b"altitude", "heading_rate", b"heading_rate", "latitude", b"latitude", "longitude", b"longitude", "pointing_error", b"pointing_error", "tilt_rate", b"tilt_rate", "time", b"time", "vertical_fov", b"vertical_fov"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_altitude", b"_altitude", "_clock_offset", b"_clock_offset", "_heading_rate", b"_heading_rate", "_latitude", b"_latitude", "_longitude", b"_longitude", "_pointing_error", b"_pointing_error", "_tilt_rate", b"_tilt_rate", "_vertical_fov", b"_vertical_fov", "altitude", b"altitude", "clock_offset", b"clock_offset", "heading_rate", b"heading_rate", "latitude", b"latitude", "lens", b"lens", "longitude", b"longitude", "pointing_error", b"pointing_error", "tilt_rate", b"tilt_rate", "time", b"time", "vertical_fov", b"vertical_fov"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_altitude", b"_altitude", "_heading_rate", b"_heading_rate", "_latitude", b"_latitude", "_longitude", b"_longitude", "_pointing_error", b"_pointing_error", "_tilt_rate", b"_tilt_rate", "_vertical_fov", b"_vertical_fov", "altitude", b"altitude", "heading", b"heading", "heading_rate", b"heading_rate", "horizontal_fov", b"horizontal_fov", "latitude", b"latitude", "longitude", b"longitude", "pointing_error", b"pointing_error", "roll", b"roll", "tilt", b"tilt", "tilt_rate", b"tilt_rate", "time", b"time", "vertical_fov", b"vertical_fov"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_altitude", b"_altitude", "_clock_offset", b"_clock_offset", "_heading_rate", b"_heading_rate", "_latitude", b"_latitude", "_longitude", b"_longitude", "_pointing_error", b"_pointing_error", "_tilt_rate", b"_tilt_rate", "_vertical_fov", b"_vertical_fov", "altitude", b"altitude", "clock_offset", b"clock_offset", "heading", b"heading", "heading_rate", b"heading_rate", "horizontal_fov", b"horizontal_fov", "latitude", b"latitude", "lens", b"lens", "longitude", b"longitude", "pointing_error", b"pointing_error", "roll", b"roll", "tilt", b"tilt", "tilt_rate", b"tilt_rate", "time", b"time", "vertical_fov", b"vertical_fov"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__altitude: _TypeAlias = _typing.Literal["altitude"]  # noqa: Y015
     _WhichOneofArgType__altitude: _TypeAlias = _typing.Literal["_altitude", b"_altitude"]  # noqa: Y015
+    _WhichOneofReturnType__clock_offset: _TypeAlias = _typing.Literal["clock_offset"]  # noqa: Y015
+    _WhichOneofArgType__clock_offset: _TypeAlias = _typing.Literal["_clock_offset", b"_clock_offset"]  # noqa: Y015
     _WhichOneofReturnType__heading_rate: _TypeAlias = _typing.Literal["heading_rate"]  # noqa: Y015
     _WhichOneofArgType__heading_rate: _TypeAlias = _typing.Literal["_heading_rate", b"_heading_rate"]  # noqa: Y015
     _WhichOneofReturnType__latitude: _TypeAlias = _typing.Literal["latitude"]  # noqa: Y015
@@ -97,6 +109,8 @@ class Pose(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__altitude) -> _WhichOneofReturnType__altitude | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clock_offset) -> _WhichOneofReturnType__clock_offset | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__heading_rate) -> _WhichOneofReturnType__heading_rate | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__latitude) -> _WhichOneofReturnType__latitude | None: ...
@@ -110,6 +124,108 @@ class Pose(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__vertical_fov) -> _WhichOneofReturnType__vertical_fov | None: ...
 
 Global___Pose: _TypeAlias = Pose  # noqa: Y015
+
+@_typing.final
+class Lens(_message.Message):
+    """OpenCV's model of distortion. The pose's fields of view are then those of its focal lengths."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    K1_FIELD_NUMBER: _builtins.int
+    K2_FIELD_NUMBER: _builtins.int
+    P1_FIELD_NUMBER: _builtins.int
+    P2_FIELD_NUMBER: _builtins.int
+    K3_FIELD_NUMBER: _builtins.int
+    CENTRE_X_FIELD_NUMBER: _builtins.int
+    CENTRE_Y_FIELD_NUMBER: _builtins.int
+    k1: _builtins.float
+    k2: _builtins.float
+    p1: _builtins.float
+    p2: _builtins.float
+    k3: _builtins.float
+    centre_x: _builtins.float
+    """The principal point, as shares of the width and the height. By default, the middle."""
+    centre_y: _builtins.float
+    def __init__(
+        self,
+        *,
+        k1: _builtins.float = ...,
+        k2: _builtins.float = ...,
+        p1: _builtins.float = ...,
+        p2: _builtins.float = ...,
+        k3: _builtins.float = ...,
+        centre_x: _builtins.float | None = ...,
+        centre_y: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_centre_x", b"_centre_x", "_centre_y", b"_centre_y", "centre_x", b"centre_x", "centre_y", b"centre_y"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_centre_x", b"_centre_x", "_centre_y", b"_centre_y", "centre_x", b"centre_x", "centre_y", b"centre_y", "k1", b"k1", "k2", b"k2", "k3", b"k3", "p1", b"p1", "p2", b"p2"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__centre_x: _TypeAlias = _typing.Literal["centre_x"]  # noqa: Y015
+    _WhichOneofArgType__centre_x: _TypeAlias = _typing.Literal["_centre_x", b"_centre_x"]  # noqa: Y015
+    _WhichOneofReturnType__centre_y: _TypeAlias = _typing.Literal["centre_y"]  # noqa: Y015
+    _WhichOneofArgType__centre_y: _TypeAlias = _typing.Literal["_centre_y", b"_centre_y"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__centre_x) -> _WhichOneofReturnType__centre_x | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__centre_y) -> _WhichOneofReturnType__centre_y | None: ...
+
+Global___Lens: _TypeAlias = Lens  # noqa: Y015
+
+@_typing.final
+class Place(_message.Message):
+    """A place on WGS 84."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LATITUDE_FIELD_NUMBER: _builtins.int
+    LONGITUDE_FIELD_NUMBER: _builtins.int
+    ALTITUDE_FIELD_NUMBER: _builtins.int
+    latitude: _builtins.float
+    longitude: _builtins.float
+    altitude: _builtins.float
+    """Metres above sea level."""
+    def __init__(
+        self,
+        *,
+        latitude: _builtins.float = ...,
+        longitude: _builtins.float = ...,
+        altitude: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["altitude", b"altitude", "latitude", b"latitude", "longitude", b"longitude"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Place: _TypeAlias = Place  # noqa: Y015
+
+@_typing.final
+class Area(_message.Message):
+    """A polygon on the ground, which rules can name."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    @_builtins.property
+    def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___Place]:
+        """Their altitudes mean nothing."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        points: _abc.Iterable[Global___Place] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Area: _TypeAlias = Area  # noqa: Y015
 
 @_typing.final
 class Point(_message.Message):
@@ -182,6 +298,9 @@ class Rule(_message.Message):
     MAX_ANGULAR_SPEED_FIELD_NUMBER: _builtins.int
     MIN_ELEVATION_FIELD_NUMBER: _builtins.int
     MAX_ELEVATION_FIELD_NUMBER: _builtins.int
+    AREA_FIELD_NUMBER: _builtins.int
+    MIN_HEIGHT_FIELD_NUMBER: _builtins.int
+    MAX_HEIGHT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     min_confidence: _builtins.float
     """The least Detection.label_confidence, and the least Detection.score."""
@@ -196,6 +315,12 @@ class Rule(_message.Message):
     max_angular_speed: _builtins.float
     min_elevation: _builtins.float
     max_elevation: _builtins.float
+    area: _builtins.str
+    """The name of an area that it must be over, and metres above the ground. A target that only one
+    camera sees meets these if any place on its line does.
+    """
+    min_height: _builtins.float
+    max_height: _builtins.float
     @_builtins.property
     def labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -217,33 +342,48 @@ class Rule(_message.Message):
         max_angular_speed: _builtins.float | None = ...,
         min_elevation: _builtins.float | None = ...,
         max_elevation: _builtins.float | None = ...,
+        area: _builtins.str | None = ...,
+        min_height: _builtins.float | None = ...,
+        max_height: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_angular_speed", b"_max_angular_speed", "_max_elevation", b"_max_elevation", "_max_size", b"_max_size", "_min_angular_speed", b"_min_angular_speed", "_min_elevation", b"_min_elevation", "_min_size", b"_min_size", "max_angular_speed", b"max_angular_speed", "max_elevation", b"max_elevation", "max_size", b"max_size", "min_angular_speed", b"min_angular_speed", "min_elevation", b"min_elevation", "min_size", b"min_size"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_area", b"_area", "_max_angular_speed", b"_max_angular_speed", "_max_elevation", b"_max_elevation", "_max_height", b"_max_height", "_max_size", b"_max_size", "_min_angular_speed", b"_min_angular_speed", "_min_elevation", b"_min_elevation", "_min_height", b"_min_height", "_min_size", b"_min_size", "area", b"area", "max_angular_speed", b"max_angular_speed", "max_elevation", b"max_elevation", "max_height", b"max_height", "max_size", b"max_size", "min_angular_speed", b"min_angular_speed", "min_elevation", b"min_elevation", "min_height", b"min_height", "min_size", b"min_size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_angular_speed", b"_max_angular_speed", "_max_elevation", b"_max_elevation", "_max_size", b"_max_size", "_min_angular_speed", b"_min_angular_speed", "_min_elevation", b"_min_elevation", "_min_size", b"_min_size", "labels", b"labels", "max_angular_speed", b"max_angular_speed", "max_elevation", b"max_elevation", "max_size", b"max_size", "min_angular_speed", b"min_angular_speed", "min_confidence", b"min_confidence", "min_elevation", b"min_elevation", "min_score", b"min_score", "min_size", b"min_size", "name", b"name", "seconds", b"seconds", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_area", b"_area", "_max_angular_speed", b"_max_angular_speed", "_max_elevation", b"_max_elevation", "_max_height", b"_max_height", "_max_size", b"_max_size", "_min_angular_speed", b"_min_angular_speed", "_min_elevation", b"_min_elevation", "_min_height", b"_min_height", "_min_size", b"_min_size", "area", b"area", "labels", b"labels", "max_angular_speed", b"max_angular_speed", "max_elevation", b"max_elevation", "max_height", b"max_height", "max_size", b"max_size", "min_angular_speed", b"min_angular_speed", "min_confidence", b"min_confidence", "min_elevation", b"min_elevation", "min_height", b"min_height", "min_score", b"min_score", "min_size", b"min_size", "name", b"name", "seconds", b"seconds", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__area: _TypeAlias = _typing.Literal["area"]  # noqa: Y015
+    _WhichOneofArgType__area: _TypeAlias = _typing.Literal["_area", b"_area"]  # noqa: Y015
     _WhichOneofReturnType__max_angular_speed: _TypeAlias = _typing.Literal["max_angular_speed"]  # noqa: Y015
     _WhichOneofArgType__max_angular_speed: _TypeAlias = _typing.Literal["_max_angular_speed", b"_max_angular_speed"]  # noqa: Y015
     _WhichOneofReturnType__max_elevation: _TypeAlias = _typing.Literal["max_elevation"]  # noqa: Y015
     _WhichOneofArgType__max_elevation: _TypeAlias = _typing.Literal["_max_elevation", b"_max_elevation"]  # noqa: Y015
+    _WhichOneofReturnType__max_height: _TypeAlias = _typing.Literal["max_height"]  # noqa: Y015
+    _WhichOneofArgType__max_height: _TypeAlias = _typing.Literal["_max_height", b"_max_height"]  # noqa: Y015
     _WhichOneofReturnType__max_size: _TypeAlias = _typing.Literal["max_size"]  # noqa: Y015
     _WhichOneofArgType__max_size: _TypeAlias = _typing.Literal["_max_size", b"_max_size"]  # noqa: Y015
     _WhichOneofReturnType__min_angular_speed: _TypeAlias = _typing.Literal["min_angular_speed"]  # noqa: Y015
     _WhichOneofArgType__min_angular_speed: _TypeAlias = _typing.Literal["_min_angular_speed", b"_min_angular_speed"]  # noqa: Y015
     _WhichOneofReturnType__min_elevation: _TypeAlias = _typing.Literal["min_elevation"]  # noqa: Y015
     _WhichOneofArgType__min_elevation: _TypeAlias = _typing.Literal["_min_elevation", b"_min_elevation"]  # noqa: Y015
+    _WhichOneofReturnType__min_height: _TypeAlias = _typing.Literal["min_height"]  # noqa: Y015
+    _WhichOneofArgType__min_height: _TypeAlias = _typing.Literal["_min_height", b"_min_height"]  # noqa: Y015
     _WhichOneofReturnType__min_size: _TypeAlias = _typing.Literal["min_size"]  # noqa: Y015
     _WhichOneofArgType__min_size: _TypeAlias = _typing.Literal["_min_size", b"_min_size"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__area) -> _WhichOneofReturnType__area | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_angular_speed) -> _WhichOneofReturnType__max_angular_speed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_elevation) -> _WhichOneofReturnType__max_elevation | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_height) -> _WhichOneofReturnType__max_height | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_size) -> _WhichOneofReturnType__max_size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_angular_speed) -> _WhichOneofReturnType__min_angular_speed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_elevation) -> _WhichOneofReturnType__min_elevation | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_height) -> _WhichOneofReturnType__min_height | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_size) -> _WhichOneofReturnType__min_size | None: ...
 

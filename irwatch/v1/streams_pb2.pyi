@@ -429,6 +429,7 @@ class Attachments(_message.Message):
     LOOKS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    POSE_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.bytes
     """The whole picture as a JPEG, with a new alert."""
     @_builtins.property
@@ -441,6 +442,10 @@ class Attachments(_message.Message):
     def setup(self) -> _setup_pb2.CameraSetup:
         """The setup that applies, with a new track or alert, if it has changed since it was last given."""
 
+    @_builtins.property
+    def pose(self) -> _setup_pb2.Pose:
+        """With every result that has bearings, if the camera has a place. Fusion reads it."""
+
     def __init__(
         self,
         *,
@@ -448,10 +453,11 @@ class Attachments(_message.Message):
         looks: _abc.Mapping[_builtins.str, _looks_pb2.Look] | None = ...,
         setup: _setup_pb2.CameraSetup | None = ...,
         snapshot: _builtins.bytes = ...,
+        pose: _setup_pb2.Pose | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["pose", b"pose", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["looks", b"looks", "setup", b"setup", "snapshot", b"snapshot", "thumbnails", b"thumbnails"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["looks", b"looks", "pose", b"pose", "setup", b"setup", "snapshot", b"snapshot", "thumbnails", b"thumbnails"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

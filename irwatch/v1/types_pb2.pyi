@@ -169,6 +169,7 @@ class Detection(_message.Message):
     ZONES_FIELD_NUMBER: _builtins.int
     ALERT_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
+    PENDING_FIELD_NUMBER: _builtins.int
     track_id: _builtins.str
     """Never reused, across cameras or restarts. Empty for a still."""
     label: _builtins.str
@@ -201,6 +202,10 @@ class Detection(_message.Message):
     def zones(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the alert zones that it is in."""
 
+    @_builtins.property
+    def pending(self) -> Global___PendingAlert:
+        """Set while only its place on the ground decides whether it alerts. It is not stored."""
+
     def __init__(
         self,
         *,
@@ -216,16 +221,42 @@ class Detection(_message.Message):
         zones: _abc.Iterable[_builtins.str] | None = ...,
         alert: _builtins.str = ...,
         rule: _builtins.str | None = ...,
+        pending: Global___PendingAlert | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "bearing", b"bearing", "box", b"box", "rule", b"rule", "velocity", b"velocity"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "bearing", b"bearing", "box", b"box", "pending", b"pending", "rule", b"rule", "velocity", b"velocity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "alert", b"alert", "bearing", b"bearing", "box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "outline", b"outline", "rule", b"rule", "score", b"score", "track_id", b"track_id", "velocity", b"velocity", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rule", b"_rule", "alert", b"alert", "bearing", b"bearing", "box", b"box", "coasting", b"coasting", "label", b"label", "label_confidence", b"label_confidence", "outline", b"outline", "pending", b"pending", "rule", b"rule", "score", b"score", "track_id", b"track_id", "velocity", b"velocity", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rule: _TypeAlias = _typing.Literal["rule"]  # noqa: Y015
     _WhichOneofArgType__rule: _TypeAlias = _typing.Literal["_rule", b"_rule"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rule) -> _WhichOneofReturnType__rule | None: ...
 
 Global___Detection: _TypeAlias = Detection  # noqa: Y015
+
+@_typing.final
+class PendingAlert(_message.Message):
+    """The rules with an area or a height that a track meets in all else."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedCompositeFieldContainer[_setup_pb2.Rule]: ...
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        rules: _abc.Iterable[_setup_pb2.Rule] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PendingAlert: _TypeAlias = PendingAlert  # noqa: Y015
 
 @_typing.final
 class FrameResult(_message.Message):

@@ -2,15 +2,18 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import redis
 from google.protobuf.json_format import ParseError
 
 from irwatch.errors import DAMAGED_STATE
+from irwatch.fusion.fuser import Fuser
+from irwatch.fusion.incidents import Incidents
 from irwatch.results.json_form import state_name
 from irwatch.site.alerts import TargetAlerts
-from irwatch.site.events import DAMAGE
+from irwatch.site.events import DAMAGE, PROBLEM
+from irwatch.site.knocks import KNOCKED
 from irwatch.v1 import types_pb2 as types
 from irwatch.v1.alerts_pb2 import AlertEvent
 from orchestrator.alerts.cameras import CameraAlerts
@@ -28,6 +31,8 @@ log = logging.getLogger(__name__)
 
 CAMERA_SECONDS = 0.25
 SAVE_SECONDS = 5
+# A knock is noted again this often, before its notice lapses.
+RENOTE_FRAMES = 2000
 
 
 class Alerter:
@@ -44,6 +49,7 @@ class Alerter:
         notices: Notices,
         start: Cursor = START,
         problems: Callable[[], Mapping[str, str]] = dict,
+        fuser: Fuser | None = None,
     ) -> None:
         """`start` is its place in the stream of results, if it has stored none."""
         self._ledger, self._store, self._monitor, self._notices = ledger, store, monitor, notices
@@ -55,6 +61,8 @@ class Alerter:
         except (ValueError, TypeError, ParseError):
             notices.on_damage("the list of targets", "their alerts are raised anew")
             self._targets = TargetAlerts(active=active)
+        self._incidents = Incidents(fuser or Fuser())
+        self._knocked: set[str] = set()
         self._cameras = CameraAlerts(self._seconds, active)
         self._service = ServiceAlerts(monitor, notices, problems, active)
         # Cameras that have stopped watching, each with the place at which its results end.
@@ -66,7 +74,8 @@ class Alerter:
         for entry in entries:
             message = entry.message
             if isinstance(message, types.FrameResult):
-                self._unsaved += self._targets.update(message, entry.is_replay)
+                self._unsaved += self._alerts_in(message, entry)
+                self._note_knock(message)
                 if message.notice.startswith(DAMAGED_STATE):
                     subject = f"camera {message.camera_id!r}"
                     self._notices.add(DAMAGE, subject, f"{subject}: {message.notice}")
@@ -93,6 +102,25 @@ class Alerter:
 
     def sync(self) -> Cursor:
         return self._saved
+
+    def _alerts_in(self, result: types.FrameResult, entry: Entry) -> Iterator[AlertEvent]:
+        pose = entry.pose
+        result = self._incidents.decided(result, pose, self._targets.by_track)
+        place = self._incidents.standing if pose and not entry.is_replay else None
+        return self._targets.update(result, entry.is_replay, place)
+
+    def _note_knock(self, result: types.FrameResult) -> None:
+        camera_id, is_knocked = result.camera_id, result.notice.startswith(KNOCKED)
+        if is_knocked or camera_id in self._knocked:
+            subject = f"the pose of {camera_id!r}"
+            if is_knocked and (
+                camera_id not in self._knocked or result.frame_index % RENOTE_FRAMES == 0
+            ):
+                self._notices.add(PROBLEM, subject, f"camera {camera_id!r}: {result.notice}")
+                self._knocked.add(camera_id)
+            elif not result.notice:
+                self._notices.remove(subject)
+                self._knocked.remove(camera_id)
 
     def _check_targets(self, now: float) -> None:
         """Those of a camera that is gone, or has long had no picture, are no longer known."""

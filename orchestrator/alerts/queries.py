@@ -13,6 +13,7 @@ from orchestrator.storage.filters import ON_CAMERAS, camera_list, full_id
 from orchestrator.storage.paging import INT64, bounds_of, make_token, page_size, parse_token
 
 MAX_PAGE_THUMBNAILS = 200
+MAX_RELATED = 500
 REVIEWS = {
     "": "1",
     "waiting": "is_waiting",
@@ -66,6 +67,13 @@ def alerts_of(db: sqlite3.Connection, track_id: str) -> list[Alert]:
     """Oldest first."""
     query = "SELECT message FROM alerts WHERE track_id = ? ORDER BY sequence"
     return [Alert.FromString(each) for [each] in db.execute(query, [track_id])] if track_id else []
+
+
+def related_alerts(db: sqlite3.Connection, alert: Alert) -> list[Alert]:
+    """The others of its incident, oldest first."""
+    query = "SELECT message FROM alerts WHERE incident_id = ? AND alert_id != ? ORDER BY sequence"
+    rows = db.execute(f"{query} LIMIT {MAX_RELATED}", [alert.incident_id, alert.alert_id])
+    return [Alert.FromString(each) for [each] in rows]
 
 
 def events_of(db: sqlite3.Connection, alert_id: str) -> list[AlertEvent]:

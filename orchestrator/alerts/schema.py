@@ -27,6 +27,8 @@ ALTER TABLE alerts ADD verdict TEXT; -- NULL until it is acknowledged.
 ALTER TABLE alerts ADD is_locked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE alerts ADD is_waiting INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE alerts ADD escalates_from REAL; -- When it was stored, while it may be escalated.
+ALTER TABLE alerts ADD incident_id TEXT;
+CREATE INDEX alerts_by_incident ON alerts (incident_id) WHERE incident_id IS NOT NULL;
 CREATE INDEX alerts_by_track ON alerts (track_id);
 CREATE INDEX alerts_waiting ON alerts (sequence) WHERE is_waiting;
 CREATE INDEX alerts_locked ON alerts (sequence) WHERE is_locked;

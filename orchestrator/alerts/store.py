@@ -12,7 +12,7 @@ from irwatch.errors import BadInputError
 from irwatch.site import events
 from irwatch.v1 import service_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert, AlertEvent
-from orchestrator.alerts.queries import alerts_of, events_of, find_alert, reviews_in
+from orchestrator.alerts.queries import alerts_of, events_of, find_alert, related_alerts, reviews_in
 from orchestrator.alerts.schema import END_OF_ALERT, LAYOUT, of_alert
 from orchestrator.storage.damage import OnDamage, ignore
 from orchestrator.storage.database import Database
@@ -173,7 +173,9 @@ class AlertStore(contextlib.AbstractContextManager["AlertStore"]):
         if not added.rowcount:
             return
         _apply(db, added.lastrowid, event)
-        is_new = event.event == events.RAISED and not (alert.replay or alert.HasField("review"))
+        is_new = (
+            event.event == events.RAISED and _is_news(db, alert) and not alert.HasField("review")
+        )
         if is_new and alert.kind in self.escalating_kinds:
             change = "UPDATE alerts SET escalates_from = ? WHERE alert_id = ?"
             db.execute(change, [time.time(), alert.alert_id])
@@ -205,7 +207,7 @@ def _is_asked_for(event: AlertEvent, request: api.SubscribeAlertsRequest) -> boo
 
 
 def _with_review(db: sqlite3.Connection, event: AlertEvent) -> AlertEvent:
-    """The alerter knows nothing of reviews. A muted track's new alert gets the old one's."""
+    """The alerter knows nothing of reviews. A new alert gets its muted track's or incident's."""
     event = copy.copy(event)
     alert = event.alert
     if stored := _stored(db, alert.alert_id):
@@ -214,7 +216,17 @@ def _with_review(db: sqlite3.Connection, event: AlertEvent) -> AlertEvent:
         if earlier.review.muted and earlier.kind in (alert.kind, events.TARGET):
             alert.review.CopyFrom(earlier.review)
             alert.review.note, alert.review.locked = "", False
+    for other in related_alerts(db, alert) if not (stored or alert.HasField("review")) else ():
+        if other.HasField("review") and other.kind in (alert.kind, events.TARGET):
+            alert.review.CopyFrom(other.review)
+            alert.review.verdict, alert.review.note, alert.review.locked = "", "", False
     return event
+
+
+def _is_news(db: sqlite3.Connection, alert: Alert) -> bool:
+    """Whether it is live, and no other alert of its incident has said as much."""
+    told = (each.kind in (alert.kind, events.TARGET) for each in related_alerts(db, alert))
+    return not (alert.replay or any(told))
 
 
 def _stored(db: sqlite3.Connection, alert_id: str) -> Alert | None:
@@ -235,13 +247,21 @@ def _apply(db: sqlite3.Connection, sequence: int | None, event: AlertEvent) -> N
         has_ended = event.event == events.ENDED
         end = (alert.end_time.ToNanoseconds(), time.time()) if has_ended else (None, None)
         start = (sequence, alert.alert_id, alert.camera_id, alert.start_time.ToNanoseconds())
-        is_waiting = alert.kind in events.TRACK_KINDS and not alert.replay
+        is_waiting = alert.kind in events.TRACK_KINDS and _is_news(db, alert)
         db.execute(
-            "INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?, NULL)"
+            "INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?, NULL, ?)"
             " ON CONFLICT (alert_id) DO UPDATE SET camera_id = ?3, end_ns = ?5, stored_end = ?6,"
             " message = ?7, escalates_from = iif(?6 AND NOT is_waiting, NULL, escalates_from)"
-            " WHERE stored_end IS NULL",
-            [*start, *end, alert.SerializeToString(), alert.kind, track_id, is_waiting],
+            ", incident_id = ?11 WHERE stored_end IS NULL",
+            [
+                *start,
+                *end,
+                alert.SerializeToString(),
+                alert.kind,
+                track_id,
+                is_waiting,
+                alert.incident_id or None,
+            ],
         )
     elif stored := _stored(db, alert.alert_id):
         _copy_review(alert, stored)
@@ -257,8 +277,8 @@ def _apply(db: sqlite3.Connection, sequence: int | None, event: AlertEvent) -> N
     if (event.event, alert.kind) == (events.RAISED, events.TARGET):
         db.execute(
             "UPDATE alerts SET is_waiting = 0, escalates_from = NULL"
-            " WHERE track_id = ? AND kind = ?",
-            [track_id, events.UNIDENTIFIED],
+            " WHERE (track_id = ? OR incident_id = ?) AND kind = ?",
+            [track_id, alert.incident_id, events.UNIDENTIFIED],
         )
 
 

@@ -33,7 +33,7 @@ class SavedCameras(contextlib.AbstractContextManager["SavedCameras"]):
     def __init__(self, path: Path, ledger: Ledger, on_damage: OnDamage) -> None:
         self._db, self._ledger = Database(path, LAYOUT, on_damage), ledger
         self._on_damage = on_damage
-        ledger.on_change = self._save
+        ledger.listeners.append(self._save)
 
     def __exit__(self, *_: object) -> None:
         self._db.close()

@@ -184,6 +184,12 @@ def pose(
     latitude: Degrees = None,
     longitude: Degrees = None,
     altitude: Annotated[str | None, Option(help="Metres above sea level.")] = None,
+    clock_offset: Annotated[
+        str | None, Option(help="Seconds that fusion adds to its times.")
+    ] = None,
+    history: Annotated[
+        bool, Option("--history", help="Only list the poses that it has had.")
+    ] = False,
     clear: Annotated[bool, Option("--clear", help="Forget what is not given here.")] = False,
     server: Server = defaults.SERVER,
     token_file: TokenFile = None,
@@ -194,6 +200,13 @@ def pose(
     typed = {k: v for k, v in locals().items() if k in Pose.DESCRIPTOR.fields_by_name}
     given = {name: _number(text, name) for name, text in typed.items() if text is not None}
     with connect(server, token_file, ca_file) as client:
+        if history:
+            changes = map(as_json, client.poses(camera_id))
+            rows = (
+                each if json else {"since": each["time"]} | each.get("pose", {}) for each in changes
+            )
+            print_records(rows, json, "It has had no pose.")
+            return
         camera = client.camera(camera_id)
         if given or clear:
             new = Pose() if clear else camera.setup.pose

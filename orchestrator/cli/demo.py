@@ -13,7 +13,9 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import urlencode
 
+import numpy as np
 from rich.columns import Columns
 from rich.console import Console
 from rich.live import Live
@@ -22,10 +24,12 @@ from rich.text import Text
 
 from irwatch.client import Client
 from irwatch.errors import IrwatchError
+from irwatch.geometry.earth import places_around
 from irwatch.results.json_form import as_json
-from irwatch.simulation.scene import Scene, SceneSettings
+from irwatch.simulation.scene import Scene, SceneSettings, pose_of
+from irwatch.simulation.world import ORIGIN
 from irwatch.types import Pixels
-from irwatch.v1.setup_pb2 import CameraSetup, Point, Pose, Zone
+from irwatch.v1.setup_pb2 import Area, CameraSetup, Place
 from irwatch.v1.types_pb2 import Detection, FrameResult
 from orchestrator.cli.output import print_records, print_results
 from orchestrator.console import console_url
@@ -42,8 +46,9 @@ TRAIL_FRAMES = 100
 SCENE = SceneSettings()
 UNWATCHED_SECONDS = 20
 RECORDING, RECORDED_FRAMES = "recording", 150
-# The simulated drones fly in and out of it.
-APPROACH = ((0.56, 0.16), (0.95, 0.12), (0.95, 0.7), (0.62, 0.7))
+# The metres from the middle at which the cameras stand, and the corners of an area.
+DISTANCE = 130
+APRON = ((5, -35, 0), (55, -25, 0), (50, 35, 0), (0, 25, 0))
 
 Views = dict[str, deque[FrameResult]]
 
@@ -64,11 +69,20 @@ def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
             f"try `irwatch watch --server {settings.address}`.",
             file=sys.stderr,
         )
+        corners = places_around(ORIGIN, np.array(APRON)).tolist()
+        client.set_areas(
+            [Area(name="apron", points=[Place(latitude=a, longitude=b) for a, b, _ in corners])]
+        )
         views: Views = {}
         for number in range(cameras):
             name = NAMES[number] if number < len(NAMES) else f"camera-{number + 1}"
-            source = f"sim:{number}?drones={1 + number % LISTED_TRACKS}"
-            client.add_camera(name, source, realtime=True, setup=_setup(number))
+            view = _view(number)
+            source, pose = (
+                f"sim:{number}?{urlencode(view)}",
+                pose_of(SceneSettings.model_validate(view)),
+            )
+            pose.pointing_error = 0.1
+            client.add_camera(name, source, realtime=True, setup=CameraSetup(pose=pose))
             views[name] = deque(maxlen=TRAIL_FRAMES)
         threading.Thread(target=_subscribe, args=(client, views), daemon=True).start()
         if sys.stdout.isatty() and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
@@ -99,12 +113,12 @@ def run_demo(cameras: int, seconds: float | None, http_port: int) -> None:
         print_records([*map(as_json, client.cameras()), *tracks], json_lines=False)
 
 
-def _setup(number: int) -> CameraSetup:
-    """The named cameras look their names' way, and the others between them."""
+def _view(number: int) -> dict[str, int]:
+    """The named cameras stand on their names' sides of one world, and the others between them."""
     turn, side = divmod(number, len(NAMES))
-    pose = Pose(heading=90 * side + 22.5 * turn, tilt=10, horizontal_fov=42, pointing_error=0.2)
-    zone = Zone(name="approach", points=[Point(x=x, y=y) for x, y in APPROACH])
-    return CameraSetup(pose=pose, zones=[zone])
+    angle = math.radians(90 * side + 22.5 * turn + 12)
+    east, north = (round(DISTANCE * each(angle)) for each in (math.sin, math.cos))
+    return {"world": 1, "drones": LISTED_TRACKS, "east": east, "north": north}
 
 
 def _open_browser(url: str) -> None:
@@ -128,7 +142,7 @@ def _subscribe(client: Client, views: Views) -> None:
 def _review_one(client: Client, url: str) -> None:
     """Replays a recording, which has its clip at once, and reviews its alert as a guard would."""
     with contextlib.suppress(IrwatchError, ValueError):  # The demo has ended.
-        list(client.push_frames(RECORDING, _recording(), setup=_setup(0)))
+        list(client.push_frames(RECORDING, _recording()))
         for alert in itertools.islice(client.alerts([RECORDING], kinds=["target"]), 1):
             client.review(alert.alert_id, "drone", "A simulated drone.", reviewer="the demo")
             print(

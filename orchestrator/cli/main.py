@@ -8,6 +8,7 @@ from typer import Exit, Option, Typer
 from orchestrator.cli import (
     cameras,
     local,
+    locating,
     models,
     operating,
     remote,
@@ -25,7 +26,18 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serving, site, cameras, remote, operating, reviewing, track, local, models):
+for commands in (
+    serving,
+    site,
+    cameras,
+    remote,
+    operating,
+    reviewing,
+    locating,
+    track,
+    local,
+    models,
+):
     app.add_typer(commands.app)
 
 

@@ -31,12 +31,16 @@ def check(
     from irwatch.sources.address import HIDDEN
     from orchestrator.cameras.specs import source_spec
     from orchestrator.cameras.trial import try_source
+    from orchestrator.head.world import outputs_for
     from orchestrator.outputs.delivery import senders_for
     from orchestrator.runtime.service import checked
     from orchestrator.settings.service import load_settings
+    from orchestrator.world.site import read_picture
 
     settings = checked(load_settings(file, data_dir=data_dir, media_dir=media_dir))
     receivers, failures = senders_for(settings.alerts, dict), Failures()
+    outputs_for(settings)
+    read_picture(settings.map)
     for camera in settings.cameras or ():
         with failures.going_on():
             try:

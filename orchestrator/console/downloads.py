@@ -11,9 +11,10 @@ from starlette.responses import Response, StreamingResponse
 
 from irwatch.client.paging import all_pages, whole_paths
 from irwatch.errors import NotFoundError
-from irwatch.results import export
+from irwatch.results import export, geographic
 from irwatch.v1.review_pb2 import GetAlertRequest
 from irwatch.v1.service_pb2 import GetTrackRequest
+from irwatch.v1.world_pb2 import GetTargetRequest
 from orchestrator.console.messages import parse_request
 from orchestrator.console.session import authorization
 from orchestrator.frontend.api import Api
@@ -46,11 +47,21 @@ def download(api: Api, request: Request) -> Response:
         return _attachment(
             blocks, media_type, f"irwatch-{kind}", getattr(asked, "alert_id", ""), format
         )
-    if kind not in KINDS or format not in export.FORMATS:
-        raise NotFoundError(f"an export is of {', '.join(KINDS)}, as {', '.join(export.FORMATS)}")
 
     def pages(method: str, asked: Any, field: str) -> Iterator[Any]:
         return all_pages(lambda page: api.call(method, page, caller), asked, field)
+
+    if kind == "targets" and format in geographic.MEDIA_TYPES:
+        targets = pages("QueryTargets", query := parse_request("QueryTargets", text), "targets")
+        paths = (
+            [*pages("GetTarget", GetTargetRequest(target_id=t.target_id), "fixes")] for t in targets
+        )
+        written = _blocks(geographic.export_paths(paths, format))
+        return _attachment(
+            written, geographic.MEDIA_TYPES[format], "irwatch-targets", _period(query), format
+        )
+    if kind not in KINDS or format not in export.FORMATS:
+        raise NotFoundError(f"an export is of {', '.join(KINDS)}, as {', '.join(export.FORMATS)}")
 
     def path_of(track_id: str) -> Iterator[Any]:
         return pages("GetTrack", GetTrackRequest(track_id=track_id, page_size=PATH_PAGE), "path")

@@ -62,6 +62,7 @@ class Streams:
         text = await asyncio.wait_for(_receive(socket), REQUEST_SECONDS)
         request = parse_request(method, text, streaming=True)
         window = len(request.camera_ids) if isinstance(request, WatchPreviewsRequest) else WINDOW
+        window = 1 if method == "SubscribeTargets" else window  # Only the newest is of use.
         relay = _Relay(self._api.stream(method, request, authorization(socket)), max(1, window))
         sending = asyncio.create_task(relay.send_to(socket))
         acknowledging = asyncio.create_task(relay.take_acknowledgements(socket))

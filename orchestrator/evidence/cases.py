@@ -21,6 +21,7 @@ from orchestrator.history.attachments import setup_at, snapshot_at, thumbnail_of
 from orchestrator.history.queries import find_track, path_between
 from orchestrator.storage.database import Database
 from orchestrator.storage.paging import INT64
+from orchestrator.world.store import fixes_fed_by
 
 PAGE_BYTES = 2**21
 
@@ -31,12 +32,14 @@ class Cases:
         alerts_db: Database,
         history: Database,
         coverage: Database,
+        world: Database,
         clips: ClipStore,
         site_name: str,
         collect: Callable[[], object],
     ) -> None:
         """`collect` fetches the video that still waits on the nodes."""
         self._alerts, self._history, self._coverage = alerts_db, history, coverage
+        self._world = world
         self._clips, self._site_name, self._collect = clips, site_name, collect
 
     def query(self, request: api.QueryAlertsRequest) -> api.QueryAlertsResponse:
@@ -122,6 +125,7 @@ class Cases:
         case = GetAlertResponse(
             alert=alert, reviews=alerts.reviews_in(events), site_name=self._site_name
         )
+        case.related.extend(self._alerts.read(lambda db: alerts.related_alerts(db, alert)))
         if not alert.camera_id:
             return case
         window, clip = self._clip(alert)
@@ -134,7 +138,7 @@ class Cases:
         query = "SELECT message FROM copies WHERE alert_id = ? AND part = ?"
         for [message] in self._clips.db.execute(query, [alert.alert_id, number]):
             kept = GetAlertResponse.FromString(message)
-            for name in ("alert", "reviews", "clip"):
+            for name in ("alert", "reviews", "clip", "related"):
                 kept.ClearField(name)
             case.MergeFrom(kept)
             return case
@@ -149,6 +153,9 @@ class Cases:
         if track := self._track(alert):
             first = events[0].alert if events else alert
             case.track.CopyFrom(track)
+            case.fixes.extend(
+                self._world.read(lambda db: fixes_fed_by(db, track.track_id, start_ns, end_ns))
+            )
             case.MergeFrom(self._history.read(lambda db: _seen(db, first, track, start_ns, end_ns)))
         return case
 

@@ -25,6 +25,7 @@ class Evidence:
         alerts: AlertStore,
         history: Database,
         coverage: Database,
+        world: Database,
         notices: Notices,
         clock: Callable[[], float],
     ) -> None:
@@ -36,7 +37,7 @@ class Evidence:
         )
         self.collector = Collector(ledger, self._clips)
         self.cases = Cases(
-            alerts.db, history, coverage, self._clips, settings.name, self.collector.collect
+            alerts.db, history, coverage, world, self._clips, settings.name, self.collector.collect
         )
         self.reviews = Reviews(alerts, history, self.verdicts, self.cases.keep_locked)
         self.collector.tasks.insert(0, self.cases.keep_locked)

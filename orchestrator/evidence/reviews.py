@@ -14,7 +14,7 @@ from irwatch.v1 import review_pb2 as api
 from irwatch.v1.alerts_pb2 import Alert
 from irwatch.v1.looks_pb2 import TrackLooks
 from irwatch.v1.types_pb2 import Track
-from orchestrator.alerts.queries import alerts_of, find_alert
+from orchestrator.alerts.queries import alerts_of, find_alert, related_alerts
 from orchestrator.alerts.store import AlertStore
 from orchestrator.evidence.verdicts import Verdicts
 from orchestrator.history.attachments import looks_at
@@ -30,7 +30,7 @@ class Reviews:
         self._on_lock, self._lock = on_lock, threading.Lock()
 
     def review(self, request: api.ReviewAlertRequest) -> api.ReviewAlertResponse:
-        """It acknowledges the track's earlier alerts too."""
+        """It acknowledges the track's earlier alerts too, and the others of its incident."""
         if len(request.note) > MAX_NOTE_LENGTH:
             raise LimitError(f"a note has at most {MAX_NOTE_LENGTH:,} characters")
         verdict = _checked(request.verdict) if request.HasField("verdict") else None
@@ -49,7 +49,11 @@ class Reviews:
             for name, value in (("note", request.note.strip()), ("locked", request.locked)):
                 if request.HasField(name):  # type: ignore[arg-type]
                     changes[place][name] = value
-            return [
+            shared = {name: value for name, value in changes[place].items() if name == "muted"}
+            others = [
+                each for each in related_alerts(db, found) if each.detection.track_id != track_id
+            ]
+            return [each for each in others if _apply(each, shared, request.reviewer)] + [
                 alert
                 for number, alert in enumerate(alerts)
                 # Nobody has seen a later alert, so only a verdict speaks for it.

@@ -12,6 +12,7 @@ from irwatch.clips.originals import Written, write_originals
 from irwatch.clips.viewing import write_viewable
 from irwatch.errors import NotFoundError
 from irwatch.results.export import BYTE_ORDER_MARK, export_results
+from irwatch.results.geographic import export_paths
 from irwatch.results.json_form import as_json
 from irwatch.v1.review_pb2 import GetAlertResponse, GetClipRequest, GetEvidenceRequest
 from irwatch.visual.render import marked_snapshot
@@ -48,9 +49,13 @@ def write_evidence(reader: CaseReader, request: GetEvidenceRequest, output: Path
         (folder / "snapshot.jpg").write_bytes(marked_snapshot(case.snapshot))
     with (folder / "path.csv").open("w", encoding="utf-8", newline="") as file:
         file.writelines([BYTE_ORDER_MARK, *export_results(case.path, "csv", one_camera=True)])
+    names = dict.fromkeys(each.target_id for each in case.fixes)
+    paths = [[each for each in case.fixes if each.target_id == name] for name in names]
+    for format in ("geojson", "kml") if paths else ():
+        (folder / f"target.{format}").write_text("".join(export_paths(paths, format)))
     (folder / "report.html").write_text(report(case, videos, zone), encoding="utf-8")
     case.track.ClearField("thumbnail")
-    for name in ("path", "snapshot"):
+    for name in ("path", "snapshot", "fixes"):
         case.ClearField(name)
     (folder / "alert.json").write_text(json.dumps(as_json(case), indent=1))
     write_zip(reader, sorted(folder.iterdir()), output)

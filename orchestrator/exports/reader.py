@@ -34,8 +34,9 @@ class CaseReader:
         case = self.case(alert_id)
         for part in range(1, len(case.clip.parts)):
             last = case.path[-1].frame_index if case.path else -1
-            later = self.case(case.alert.alert_id, part).path
-            case.path.extend(each for each in later if each.frame_index > last)
+            later = self.case(case.alert.alert_id, part)
+            case.path.extend(each for each in later.path if each.frame_index > last)
+            case.fixes.extend(later.fixes)
         return case
 
     def pieces(self, case: GetAlertResponse, part: int | None = None) -> Iterator[VideoPiece]:

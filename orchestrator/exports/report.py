@@ -4,6 +4,7 @@ import base64
 import datetime
 import html
 import importlib.metadata
+import math
 import time
 import zoneinfo
 from collections.abc import Iterable, Iterator, Sequence
@@ -43,6 +44,7 @@ def report(
     sections = {
         "Alert": writer.alert(),
         "Track": writer.track(),
+        "Place": writer.place(),
         "Review": writer.reviews(),
         "Camera, as it was set up then": writer.setup(),
         "Gaps": writer.gaps(),
@@ -93,6 +95,27 @@ class _Writer:
             yield "Path", "It is no longer stored"
         yield "Model", ", ".join(sorted({each.model for each in path})) or "Not stored"
 
+    def place(self) -> Rows:
+        fixes = self._case.fixes
+        for name, fix in zip(("First fix", "Last fix"), [*fixes[:1], *fixes[-1:]], strict=False):
+            error, speed = (
+                fix.error,
+                math.hypot(fix.velocity.east, fix.velocity.north, fix.velocity.up),
+            )
+            yield (
+                name,
+                (
+                    f"{self._time(fix.time)}\n{fix.latitude:.6f}, {fix.longitude:.6f} (WGS 84) "
+                    f"± {math.hypot(error.east, error.north):.1f} m; "
+                    f"{fix.height:.0f} m above the ground "
+                    f"± {error.up:.1f} m; {speed:.0f} m/s\n"
+                    f"From {', '.join(each.camera_id for each in fix.sources)}"
+                ),
+            )
+        yield from (
+            ("Same incident", f"{each.alert_id}: {each.summary}") for each in self._case.related
+        )
+
     def reviews(self) -> Rows:
         review = self._case.alert.review
         if not self._case.alert.HasField("review"):
@@ -141,6 +164,8 @@ class _Writer:
         for (path, start_ns), what in videos:
             yield path.name, f"{what}. It starts at {self._time_ns(start_ns)}"
         yield "path.csv", "Each frame's box and bearing. Times are in UTC, and angles in degrees"
+        if self._case.fixes:
+            yield "target.geojson, .kml", "The target's path, for maps"
         yield "alert.json", "What this report says, for programs"
         yield "SHA256SUMS", "Each file's hash. Check them with: sha256sum --check SHA256SUMS"
         version = importlib.metadata.version("irwatch")

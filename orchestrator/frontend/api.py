@@ -19,7 +19,8 @@ from google.protobuf.message import Message
 from irwatch.errors import BadInputError, UnavailableError
 from irwatch.limits import MAX_CONNECTIONS, MAX_NAME_LENGTH, MAX_POOL_SIZE
 from irwatch.v1 import service_pb2 as api
-from irwatch.v1.head_pb2 import FollowAlertsRequest, GetConditionRequest
+from irwatch.v1.head_pb2 import FollowAlertsRequest, FollowTargetsRequest, GetConditionRequest
+from irwatch.v1.world_pb2 import SubscribeTargetsRequest, SubscribeTargetsResponse
 from orchestrator.cameras.listing import get_camera, list_cameras
 from orchestrator.frontend.access import Access, Caller, Role
 from orchestrator.frontend.fanout import Fanout
@@ -39,7 +40,8 @@ READING = frozenset(
     {"ListCameras", "GetStatus", "QueryDetections", "QueryTracks", "GetTrack", "GetTimeline"}
     | {"GetCamera", "QueryAlerts", "QueryCoverage", "Subscribe", "SubscribeAlerts", "WatchPreviews"}
     | {"ReviewZones", "GetAlert", "GetClip", "GetEvidence", "QueryVerdicts", "GetLearning"}
-    | {"ListStoredCameras", "ExportLabels"}
+    | {"ListStoredCameras", "ExportLabels", "SubscribeTargets", "QueryTargets", "GetTarget"}
+    | {"GetMap", "QueryPoses"}
 )
 # Every other method needs the admin's token.
 REVIEWING = frozenset({"ReviewAlert", "JudgeTrack"})
@@ -75,6 +77,7 @@ class Api:
         streams: dict[str, Any] = {
             "Subscribe": functools.partial(subscribe, self.ledger.redis, self.fanout),
             "SubscribeAlerts": self._subscribe_alerts,
+            "SubscribeTargets": self._subscribe_targets,
             "WatchPreviews": functools.partial(watch_previews, self.ledger),
         } | {each: functools.partial(self._files.responses, each) for each in FILE_METHODS}
         return self.guarded(method, authorization, streams[method](request))
@@ -143,6 +146,15 @@ class Api:
             raise BadInputError(f"a pool has 1 to {MAX_POOL_SIZE} workers")
         self.ledger.wake_supervisor()
         return api.ScalePoolResponse()
+
+    def _subscribe_targets(
+        self, request: SubscribeTargetsRequest
+    ) -> Iterator[SubscribeTargetsResponse | None]:
+        asked = FollowTargetsRequest(fixes_only=request.fixes_only)
+        while True:
+            situation = call_head(self.ledger.redis, "FollowTargets", asked).situation
+            is_news, asked.sequence = situation.sequence != asked.sequence, situation.sequence
+            yield SubscribeTargetsResponse(situation=situation) if is_news else None
 
     def _subscribe_alerts(
         self, request: api.SubscribeAlertsRequest

@@ -32,6 +32,7 @@ from orchestrator.head.claim import Claim
 from orchestrator.head.condition import ServiceCondition
 from orchestrator.head.consumers import Consumer, ConsumerLoop
 from orchestrator.head.server import Methods, own_address, serving
+from orchestrator.head.world import World
 from orchestrator.history import queries
 from orchestrator.history.store import History
 from orchestrator.outputs.delivery import Receivers, senders_for
@@ -87,8 +88,20 @@ class Head:
 
         condition = self._condition = ServiceCondition(ledger, monitor, self._coverage, notices)
         self._receivers = stack.enter_context(Receivers(self._alerts, notices, condition.is_ready))
+        self._setups = Setups(ledger)
+        world = self._world = World(
+            stack, settings, ledger, self._setups, history, monitor, on_damage
+        )
+        ledger.listeners.append(world.site.note_change)
         self._alerter = Alerter(
-            settings, ledger, self._alerts, monitor, notices, history.cursor, condition.own_problems
+            settings,
+            ledger,
+            self._alerts,
+            monitor,
+            notices,
+            history.cursor,
+            condition.own_problems,
+            world.fusion.fuser,
         )
         self._escalation = Escalation(self._alerts)
         evidence = self._evidence = Evidence(
@@ -98,22 +111,25 @@ class Head:
             self._alerts,
             history.db,
             self._coverage.db,
+            world.db,
             notices,
             monitor.retention_time,
         )
-        keep_ahead_of(ledger.redis, max(self._alerter.cursor, history.cursor))
+        keep_ahead_of(ledger.redis, max(self._alerter.cursor, history.cursor, world.fusion.cursor))
         self._registry = Registry(settings.media, ledger, history)
         self._registry.on_rename = self._rename
         self._restore()
         self.configure(settings)
 
-        loop = self._loop = ConsumerLoop(ledger, [self._alerter, history], retention, on_damage)
+        consumers: list[Consumer] = [world.fusion, self._alerter, history]  # Alerts ask fusion.
+        loop = self._loop = ConsumerLoop(ledger, consumers, retention, on_damage)
         loop.tasks["coverage is not being recorded"] = monitor.update
         loop.tasks["the durable Redis cannot be written"] = functools.partial(
             condition.check, loop.is_flowing
         )
         loop.tasks["alerts are not being escalated"] = self._escalation.update
         condition.sources += [loop.problems, self._receivers.problems, evidence.collector.problems]
+        condition.sources += [world.outputs.problems, world.site.problems]
         stack.enter_context(evidence.collector.running())
         stack.enter_context(loop.running())
 
@@ -121,6 +137,7 @@ class Head:
         """Takes on its cameras, rules and receivers; or none of them, if one is wrong."""
         alerts, declared = settings.alerts, settings.cameras
         senders = senders_for(alerts, self._condition.summary)
+        configure_world = self._world.prepare(settings)
         self._registry.declare(None if declared is None else [c.as_request() for c in declared])
         if alerts.rules != self._settings.alerts.rules:
             self._ledger.set_site_rules(alerts.rule_messages)
@@ -129,6 +146,7 @@ class Head:
             senders, alerts.send_replays, alerts.console_url or self._console_url
         )
         self._escalation.configure(alerts)
+        configure_world()
         self._settings = settings
         for record in self._ledger.cameras():
             _, setup, site_rules = self._ledger.setup(record.key)
@@ -153,12 +171,18 @@ class Head:
             time.sleep(0.05)
         with contextlib.suppress(UnavailableError):  # Then its last few results keep the old ID.
             self._loop.await_newest(self._history)
-        for store in (self._history, self._alerts, self._coverage, self._evidence):
+        for store in (
+            self._history,
+            self._alerts,
+            self._coverage,
+            self._evidence,
+            self._world.site,
+        ):
             store.rename(old, new)
 
     def methods(self) -> Methods:
         ledger, registry, history = self._ledger, self._registry, self._history
-        setups, evidence = Setups(ledger), self._evidence
+        setups, evidence = self._setups, self._evidence
 
         def from_history(query: Callable[..., Message]) -> Method:
             return self._up_to_date(history, _reading(history.db, query))
@@ -167,12 +191,13 @@ class Head:
             return self._up_to_date(history, self._up_to_date(self._alerter, query))
 
         return {
+            **self._world.methods(),
             "AddCamera": registry.add,
             "TestCamera": registry.test,
             "UpdateCamera": registry.update,
             "ReviewZones": setups.review,
             "ExportSite": lambda _: api.ExportSiteResponse(
-                yaml=export_site(self._settings, ledger)
+                yaml=export_site(self._settings, ledger, self._world.site.areas)
             ),
             "RemoveCamera": registry.remove,
             "SetPose": setups.set_pose,

@@ -25,9 +25,11 @@ def store_attachments(db: sqlite3.Connection, entries: Iterable[Entry]) -> None:
         attached, result, stored_ms = entry.attachments, entry.message, entry.cursor.stored_ms
         if attached is None or not isinstance(result, FrameResult):
             continue
-        db.executemany("REPLACE INTO thumbnails VALUES (?, ?)", attached.thumbnails.items())
-        looks = [(n, each.time_ns, each.SerializeToString()) for n, each in attached.looks.items()]
-        db.executemany("REPLACE INTO looks VALUES (?, ?, ?)", looks)
+        for thumbnail in attached.thumbnails.items():
+            db.execute("REPLACE INTO thumbnails VALUES (?, ?)", thumbnail)
+        for track_id, look in attached.looks.items():
+            row: list[object] = [track_id, look.time_ns, look.SerializeToString()]
+            db.execute("REPLACE INTO looks VALUES (?, ?, ?)", row)
         if attached.HasField("setup"):
             row = [result.frame_index, stored_ms, attached.setup.SerializeToString()]
             db.execute("REPLACE INTO setups VALUES (?, ?, ?, ?)", [result.camera_id, *row])

@@ -156,8 +156,10 @@ class Delivery:
 
     def _is_for_it(self, event: AlertEvent) -> bool:
         alert = event.alert
-        if self.sender.is_for_escalation:
+        if self.sender.receiver.escalation:
             return alert.HasField("escalation_time")
+        if alert.follows and not self.sender.receiver.every_camera:
+            return False
         is_muted = alert.review.muted and event.event != ENDED
         return (self.send_replays or not alert.replay) and not (
             is_muted or event.event in AFTERWARDS

@@ -1,4 +1,4 @@
-"""Sends events to a broker, and keeps it told whether the service is watching.
+"""Sends events or tracks to a broker, and keeps it told whether the service is watching.
 
 MQTT 5, since in 3.1.1 a broker acknowledges even what it refuses.
 """
@@ -16,7 +16,9 @@ from paho.mqtt.enums import CallbackAPIVersion
 from irwatch.results.json_form import as_json
 from irwatch.v1.alerts_pb2 import AlertEvent
 from orchestrator.outputs.sender import TIMEOUT_SECONDS, RefusedError, digest, tls_for
-from orchestrator.settings.alerts import Broker
+from orchestrator.outputs.tracks import Picture
+from orchestrator.settings.alerts import Broker, MqttLogin, Receiver
+from orchestrator.settings.world import TrackBroker
 
 ONLINE, OFFLINE = "online", "offline"
 # In place of a camera's ID, which has no @ once it is encoded.
@@ -26,38 +28,17 @@ SERVICE = "@service"
 KEEPALIVE_SECONDS = 2 * TIMEOUT_SECONDS
 
 
-class MqttSender:
-    def __init__(self, settings: Broker) -> None:
+class _Connection:
+    """To a broker, with a last will on `availability` if that is given."""
+
+    def __init__(self, settings: MqttLogin, availability: str = "") -> None:
         self._settings, self._url = settings, urlsplit(settings.url.get_secret_value())
-        self.name, self.key = settings.name, digest(f"{settings.name}/{settings.topic}")
         self._password, self._tls = settings.read_password(), tls_for(settings)
-        self.is_for_escalation = settings.escalation
         self.settings: object = (settings, self._password)
-        self._topic = settings.topic.rstrip("/")
-        self._availability = settings.availability_topic or f"{self._topic}-availability"
+        self._availability = availability
         self._client: mqtt.Client | None = None
         self._answers: list[Any] = []
         self._has_will, self._said, self._say_due = False, "", 0.0
-
-    def send(self, event: AlertEvent) -> None:
-        # Encoded, a camera's ID is one level and has no wildcard.
-        topic = f"{self._topic}/{quote(event.alert.camera_id, safe='') or SERVICE}"
-        with self._connected() as client:
-            client.publish(topic, json.dumps(as_json(event)), qos=1)
-            self._await_answer(client)
-
-    def report(self, is_ready: bool) -> None:
-        state = ONLINE if is_ready else OFFLINE
-        with self._connected() as client:
-            if client.loop(0):
-                raise ConnectionError("it hung up")
-            if not self._has_will:
-                self.close()
-                raise RefusedError(f"it refuses a last will on {self._availability}")
-            if state != self._said or time.monotonic() > self._say_due:
-                client.publish(self._availability, state, qos=1, retain=True)
-                self._await_answer(client)
-                self._said, self._say_due = state, time.monotonic() + KEEPALIVE_SECONDS
 
     def close(self) -> None:
         """Without a goodbye, so that the broker publishes the will."""
@@ -77,7 +58,7 @@ class MqttSender:
     def _connect(self) -> mqtt.Client:
         """A broker that forbids the will's topic must still get the alerts."""
         with contextlib.suppress(RefusedError):
-            return self._attempt(has_will=True)
+            return self._attempt(has_will=bool(self._availability))
         try:
             return self._attempt(has_will=False)
         except RefusedError as error:  # It is no answer to an event.
@@ -107,3 +88,52 @@ class MqttSender:
                 raise ConnectionError("it hung up, or did not answer")
         if (answer := answers.pop()).is_failure:
             raise RefusedError(f"it answered: {answer}")
+
+
+class MqttSender(_Connection):
+    def __init__(self, settings: Broker) -> None:
+        self._topic = settings.topic.rstrip("/")
+        super().__init__(settings, settings.availability_topic or f"{self._topic}-availability")
+        self.name, self.key = settings.name, digest(f"{settings.name}/{settings.topic}")
+        self.receiver: Receiver = settings
+
+    def send(self, event: AlertEvent) -> None:
+        # Encoded, a camera's ID is one level and has no wildcard.
+        topic = f"{self._topic}/{quote(event.alert.camera_id, safe='') or SERVICE}"
+        with self._connected() as client:
+            client.publish(topic, json.dumps(as_json(event)), qos=1)
+            self._await_answer(client)
+
+    def report(self, is_ready: bool) -> None:
+        state = ONLINE if is_ready else OFFLINE
+        with self._connected() as client:
+            if client.loop(0):
+                raise ConnectionError("it hung up")
+            if not self._has_will:
+                self.close()
+                raise RefusedError(f"it refuses a last will on {self._availability}")
+            if state != self._said or time.monotonic() > self._say_due:
+                client.publish(self._availability, state, qos=1, retain=True)
+                self._await_answer(client)
+                self._said, self._say_due = state, time.monotonic() + KEEPALIVE_SECONDS
+
+
+class MqttTracks(_Connection):
+    """Each message replaces the last, so none is retained."""
+
+    def __init__(self, settings: TrackBroker) -> None:
+        super().__init__(settings)
+        self.name, self.rate = f"the broker for tracks at {settings.name}", settings.rate
+        self._topic, self._was_empty = settings.topic, False
+
+    def update(self, picture: Picture) -> None:
+        situation = picture.situation
+        is_empty = not (situation.fixes or situation.sightings)
+        with self._connected() as client:
+            if client.loop(0):
+                raise ConnectionError("it hung up")
+            if not (is_empty and self._was_empty):
+                # With an answer, so that a refusal shows, and nothing piles up for a slow broker.
+                client.publish(self._topic, json.dumps(as_json(situation)), qos=1)
+                self._await_answer(client)
+        self._was_empty = is_empty

@@ -7,7 +7,7 @@ from typing import Protocol
 from irwatch.errors import BadInputError
 from irwatch.util.files import require
 from irwatch.v1.alerts_pb2 import AlertEvent
-from orchestrator.settings.alerts import Receiver
+from orchestrator.settings.alerts import Endpoint, Receiver
 
 TIMEOUT_SECONDS = 5
 
@@ -26,7 +26,7 @@ class Sender(Protocol):
 
     name: str  # For people.
     key: str  # Under which its progress is stored.
-    is_for_escalation: bool
+    receiver: Receiver
     settings: object  # With its secret. While this stays the same, it need not be replaced.
 
     def send(self, event: AlertEvent) -> None:
@@ -42,8 +42,8 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def tls_for(settings: Receiver) -> ssl.SSLContext | None:
-    if not settings.name.startswith(("https:", "mqtts:")):
+def tls_for(settings: Endpoint) -> ssl.SSLContext | None:
+    if not settings.name.startswith(("https:", "mqtts:", "tls:", "ssl:")):
         return None
     try:
         return ssl.create_default_context(cafile=settings.ca_file and require(settings.ca_file))

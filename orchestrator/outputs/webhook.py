@@ -15,7 +15,7 @@ from irwatch.errors import BadInputError
 from irwatch.results.json_form import as_json
 from irwatch.v1.alerts_pb2 import AlertEvent
 from orchestrator.outputs.sender import TIMEOUT_SECONDS, RefusedError, digest, tls_for
-from orchestrator.settings.alerts import Webhook
+from orchestrator.settings.alerts import Receiver, Webhook
 from orchestrator.settings.credentials import MIN_SECRET_LENGTH
 
 USER_AGENT = f"irwatch/{importlib.metadata.version('irwatch')}"
@@ -35,7 +35,7 @@ class WebhookSender:
             raise BadInputError(
                 f"{settings.secret_file} must hold at least {MIN_SECRET_LENGTH} characters"
             )
-        self.is_for_escalation = settings.escalation
+        self.receiver: Receiver = settings
         self.settings: object = (settings, self._secret)
         self._summary, self._interval, self._due = summary, settings.heartbeat_seconds, 0.0
 

@@ -39,6 +39,7 @@ log = logging.getLogger(__name__)
 START_SECONDS = 120
 # A child with this exit status has already said what is wrong.
 EXPLAINED = 1
+RELOADED = ("cameras", "alerts", "outputs", "map", "areas")
 RELOAD = "the site file"  # The subject of its notice.
 
 
@@ -110,9 +111,7 @@ def running_service(given: Settings) -> Iterator[Running]:
 
 
 def _needing_restart(old: Settings, new: Settings) -> list[str]:
-    keys = [
-        key for key, value in new if key not in ("cameras", "alerts") and value != getattr(old, key)
-    ]
+    keys = [key for key, value in new if key not in RELOADED and value != getattr(old, key)]
     return keys + ["alerts.camera_seconds"] * (
         new.alerts.camera_seconds != old.alerts.camera_seconds
     )

@@ -20,10 +20,9 @@ MAX_RECEIVERS = 16
 TOPIC = r"^[^#+$\x00-\x1f][^#+\x00-\x1f]{0,200}$"
 
 
-class Receiver(Section):
+class Endpoint(Section):
     url: SecretStr  # Its path may be a secret.
     ca_file: Path | None = None
-    escalation: bool = False  # It hears only of the alerts that nobody has acknowledged.
 
     @property
     def name(self) -> str:
@@ -46,6 +45,13 @@ class Receiver(Section):
             raise ValueError(f"its URL is {' or '.join(schemes)}://HOST[:PORT], in ASCII")
 
 
+class Receiver(Endpoint):
+    """Of alerts."""
+
+    escalation: bool = False  # It hears only of those that nobody has acknowledged.
+    every_camera: bool = False  # It also hears of those that follow another camera's.
+
+
 class Webhook(Receiver):
     secret: SecretStr = SecretStr("")
     secret_file: Path | None = None
@@ -64,9 +70,7 @@ class Webhook(Receiver):
         return read_password(self.secret_file) or self.secret.get_secret_value()
 
 
-class Broker(Receiver):
-    topic: str = Field(default="irwatch/alerts", pattern=TOPIC)
-    availability_topic: str | None = Field(default=None, pattern=TOPIC)
+class MqttLogin(Endpoint):
     username: str = ""
     password: SecretStr = SecretStr("")
     password_file: Path | None = None
@@ -78,6 +82,11 @@ class Broker(Receiver):
 
     def read_password(self) -> str:
         return read_password(self.password_file) or self.password.get_secret_value()
+
+
+class Broker(Receiver, MqttLogin):
+    topic: str = Field(default="irwatch/alerts", pattern=TOPIC)
+    availability_topic: str | None = Field(default=None, pattern=TOPIC)
 
 
 class AlertSettings(Section):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
 
+from irwatch.errors import BadInputError
 from irwatch.site.setup import Setup
 from irwatch.sources.options import source_options
 from irwatch.v1.service_pb2 import AddCameraRequest
@@ -12,7 +13,7 @@ from irwatch.v1.service_pb2 import AddCameraRequest
 
 class SiteCamera(Setup):
     id: Annotated[str, AfterValidator(str.strip)]
-    source: SecretStr
+    source: SecretStr = SecretStr("")  # `locate` and `align` need none.
     realtime: bool = False
     loop: bool = False
     calibration: str = ""
@@ -25,6 +26,8 @@ class SiteCamera(Setup):
     camera_ca: str = ""
 
     def as_request(self) -> AddCameraRequest:
+        if not self.source:
+            raise BadInputError(f"camera {self.id!r} has no source")
         options = source_options(
             **self.model_dump(
                 include={"profile", "raw", "rate", "username", "password_file", "camera_ca"}

@@ -12,17 +12,29 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_va
 from irwatch import defaults
 from irwatch.errors import BadInputError
 from irwatch.limits import MAX_CAMERAS, MAX_NAME_LENGTH
+from irwatch.site.setup import Areas
 from irwatch.util.config import Section, read_yaml, validate
 from orchestrator.settings.alerts import AlertSettings
 from orchestrator.settings.cameras import SiteCameras
 from orchestrator.settings.credentials import Credentials
+from orchestrator.settings.world import MapSettings, OutputSettings
 from workers.stages.table import STAGES
 from workers.transport.connection import TlsFiles, tcp_url
 
 # Child processes get their settings here: unlike a command line, it is private to the user.
 ENVIRONMENT_KEY = "IRWATCH_SETTINGS"
 # In a file, these are relative to its folder.
-PATH_KEYS = ("data_dir", "media_dir", "credentials", "password_file", "secret_file", "ca_file")
+PATH_KEYS = (
+    "data_dir",
+    "media_dir",
+    "credentials",
+    "password_file",
+    "secret_file",
+    "ca_file",
+    "cert_file",
+    "key_file",
+    "picture",
+)
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
@@ -78,6 +90,10 @@ class Settings(Section):
     cameras: SiteCameras | None = Field(default=None, max_length=MAX_CAMERAS, exclude=True)
 
     alerts: AlertSettings = Field(default=AlertSettings(), exclude=True)
+    outputs: OutputSettings = Field(default=OutputSettings(), exclude=True)
+    map: MapSettings = Field(default=MapSettings(), exclude=True)
+    # Without the key, those that were drawn or declared before stay.
+    areas: Areas | None = Field(default=None, exclude=True)
 
     ray_address: str = Field(default="", pattern=r"^(|auto|[^/]+:[0-9]{1,5})$")
     redis_url: RedisUrl = ""
@@ -151,17 +167,19 @@ def load_settings(file: Path | None, **options: Any) -> Settings:
     """The file's settings, overridden by the options that were given."""
     values = read_yaml(file) if file else {}
     if file:
-        alerts = values["alerts"] if isinstance(values.get("alerts"), dict) else {}
-        lists = (values.get("cameras"), alerts.get("webhooks"), alerts.get("mqtt"))
-        for part in [
-            values,
-            *(each for items in lists if isinstance(items, list) for each in items),
-        ]:
-            for key in PATH_KEYS if isinstance(part, dict) else ():
-                if isinstance(part.get(key), str):
-                    part[key] = file.parent / os.path.expanduser(part[key])  # noqa: PTH111
+        _resolve_paths(values, file.parent, depth=3)
     given = {key: value for key, value in options.items() if value is not None}
     return validate(Settings, values | given, file or "serve")
+
+
+def _resolve_paths(part: object, folder: Path, depth: int) -> None:
+    if isinstance(part, dict):
+        for key in PATH_KEYS:
+            if isinstance(part.get(key), str):
+                part[key] = folder / os.path.expanduser(part[key])  # noqa: PTH111
+    if depth and isinstance(part, dict | list):
+        for each in part.values() if isinstance(part, dict) else part:
+            _resolve_paths(each, folder, depth - 1)
 
 
 def is_loopback(host: str) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from irwatch.errors import BadInputError
 from irwatch.limits import MAX_PAGE_SIZE
 from irwatch.v1.service_pb2 import TimeRange
+from irwatch.v1.world_pb2 import QueryTargetsRequest
 
 DEFAULT_PAGE_SIZE = 100
 MAX_TOKEN_LENGTH = 4096
@@ -18,7 +19,7 @@ def page_size(asked: int) -> int:
     return min(asked or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
 
 
-def bounds_of(during: TimeRange) -> tuple[int, int]:
+def bounds_of(during: TimeRange | QueryTargetsRequest) -> tuple[int, int]:
     """In nanoseconds, within what SQLite holds."""
     start, end = (
         max(-INT64, min(time.seconds * 10**9 + time.nanos, INT64))

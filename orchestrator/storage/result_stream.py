@@ -10,6 +10,7 @@ from google.protobuf.message import DecodeError
 
 from irwatch.errors import BadInputError
 from irwatch.v1.service_pb2 import SubscribeResponse
+from irwatch.v1.setup_pb2 import Pose
 from irwatch.v1.streams_pb2 import Attachments
 from irwatch.v1.types_pb2 import CameraEvent, FrameResult
 from workers.ledger.keys import LAST_RESULT, RESULTS
@@ -70,6 +71,15 @@ class Entry:
     # It stands for results that cannot be had, and its message is empty.
     is_lost: bool = False
     is_damaged: bool = False
+
+    @property
+    def pose(self) -> Pose | None:
+        """Of a result with detections, from a camera that has a place."""
+        return (
+            self.attachments.pose
+            if self.attachments and self.attachments.HasField("pose")
+            else None
+        )
 
     def as_damaged(self) -> "Entry":
         return _damaged(self.cursor, self.previous)

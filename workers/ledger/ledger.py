@@ -57,9 +57,13 @@ class Ledger:
         self.redis = connect(url)
         self.connection = RawConnection(self.redis)
         # Called with a camera's key after this object has changed its spec or its setup.
-        self.on_change: Callable[[str], None] = lambda _: None
+        self.listeners: list[Callable[[str], None]] = []
         # Channels, unlike keys, are shared by all of a server's databases.
         self._database = self.redis.get_connection_kwargs().get("db", 0)
+
+    def _changed(self, key: str) -> None:
+        for listener in self.listeners:
+            listener(key)
 
     def channel(self, name: str) -> str:
         return f"irwatch:{self._database}:{name}"
@@ -109,18 +113,18 @@ class Ledger:
         key = key or secrets.token_hex(8)
         change = self.redis.pipeline().hset(camera_hash(key), mapping=new_fields(spec, setup))
         change.hset(CAMERAS, spec.camera_id, key).execute()
-        self.on_change(key)
+        self._changed(key)
         return self.camera(key) or unknown_camera(spec.camera_id)
 
     def delete(self, record: CameraRecord) -> None:
         change = self.redis.pipeline().hdel(CAMERAS, record.spec.camera_id)
         change.delete(camera_hash(record.key)).execute()
-        self.on_change(record.key)
+        self._changed(record.key)
 
     def set_spec(self, record: CameraRecord, spec: CameraSpec) -> None:
         """For what no worker reads."""
         self.redis.hset(camera_hash(record.key), Field.SPEC, spec.SerializeToString())
-        self.on_change(record.key)
+        self._changed(record.key)
 
     def restart(self, record: CameraRecord, spec: CameraSpec, keep: Sequence[str] | None) -> None:
         """Ends its lease, and gives it this spec, which may have a new ID.
@@ -137,7 +141,7 @@ class Ledger:
         change = self.redis.pipeline().hincrby(name, Field.EPOCH).hset(name, mapping=fields)
         change.hdel(CAMERAS, record.spec.camera_id).hset(CAMERAS, spec.camera_id, record.key)
         change.execute()
-        self.on_change(record.key)
+        self._changed(record.key)
 
     def set_picture(self, key: str, picture: types.Preview) -> None:
         self.redis.eval(_SET_PICTURE, 1, camera_hash(key), picture.SerializeToString())
@@ -174,7 +178,7 @@ class Ledger:
     def set_setup(self, key: str, setup: CameraSetup) -> None:
         """No result that was made with an earlier setup is committed after this."""
         self.redis.eval(_SET_SETUP, 1, camera_hash(key), setup.SerializeToString())
-        self.on_change(key)
+        self._changed(key)
 
     def set_site_rules(self, rules: Iterable[Rule]) -> None:
         """For cameras without rules of their own, from their next lease or revision on."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from irwatch.geometry.earth import has_place
 from irwatch.pipeline.step import CameraSettings
 from irwatch.types import SECOND
 from irwatch.v1.setup_pb2 import CameraSetup
@@ -32,18 +33,20 @@ class Attacher:
             return None
         if info.index <= self._news_index:
             self._alerts, self._setup, self._snapshot_ns, self._news_index = {}, None, 0, -1
-        marks = {each.track_id: each.alert for each in detections}
+        marks = {each.track_id: each.alert or each.pending.kind for each in detections}
         news = [alert for name, alert in marks.items() if self._alerts.get(name) != alert]
         if news:
             self._alerts = {
                 n: a for n, a in self._alerts.items() if n in info.tracked.sigmas
             } | marks
         self._owes_snapshot |= any(news)
+        pose = settings.setup.pose if has_place(settings.setup.pose) else None
         if not (news or self._owes_snapshot or info.thumbnails or info.looks):
-            return None
+            return pose and Attachments(pose=pose)
         if news or self._owes_snapshot:
             self._news_index = info.index
         attached = Attachments(
+            pose=pose,
             thumbnails={name: jpeg for name, jpeg in info.thumbnails.items() if name in marks},
             looks={name: look for name, look in info.looks.items() if name in marks},
         )
@@ -60,7 +63,7 @@ class Attacher:
         info = work.message.frame.info
         if not info.result.blind:
             self._blind_ns = None
-            return info.time_ns if any(each.alert for each in info.result.detections) else 0
+            return info.time_ns * any(d.alert or d.pending.kind for d in info.result.detections)
         self._blind_ns = self._blind_ns or info.time_ns
         is_fault = work.lease.spec.realtime and info.time_ns >= self._blind_ns + BLIND_NS
         return self._blind_ns if is_fault else 0

@@ -77,7 +77,7 @@ def _outcome(work: Work[Any], revision: int, attachments: Attachments | None) ->
     return Outcome(
         lease,
         types.CAMERA_STATE_BLIND if info.result.blind else types.CAMERA_STATE_LIVE,
-        info.tracked.blindness or info.tracked.notice,
+        info.tracked.blindness or info.result.notice,
         frame,
         info.result,
         attachments,

@@ -17,8 +17,11 @@ class ZonesStep(Step[ZonesState]):
     reads_setup = True
 
     def restore(self, camera: CameraSettings, saved: Saved) -> ZonesState:
-        return ZonesState(camera.camera_id, ZonesAndPose(camera.setup))
+        return ZonesState(camera.camera_id, ZonesAndPose(camera.setup, saved.snapshot))
 
     def process(self, batch: Sequence[tuple[ZonesState, Frame]]) -> None:
         for (camera_id, zones), frame in batch:
             frame.info.result.CopyFrom(zones.result(camera_id, frame.info, frame.raw.shape))
+
+    def snapshot(self, state: ZonesState) -> bytes:
+        return state.zones.snapshot()

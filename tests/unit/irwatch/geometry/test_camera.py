@@ -40,7 +40,7 @@ def test_bearings_and_rates_agree_with_independent_geometry(view, place, motion,
     pose = Pose(heading=heading, tilt=tilt, roll=roll, horizontal_fov=fov)
     pose.heading_rate, pose.tilt_rate = np.array(turning) * 5
     velocity = (pixel(1e-5) - pixel(-1e-5)) / 2e-5
-    found = CameraModel(pose, 640, 512, 0).bearing(pixel(0), 1, velocity, pan=(9, 9))
+    [found] = CameraModel(pose, 640, 512, 0).bearings([pixel(0)], [1], [velocity], pan=(9, 9))
     assert 0 <= found.azimuth < 360
     assert apart(found.azimuth, target[0]) < 1e-3
     assert found.elevation == pytest.approx(target[1], abs=1e-3)
@@ -52,7 +52,7 @@ def test_bearings_and_rates_agree_with_independent_geometry(view, place, motion,
 def test_errors_match_the_scatter_of_noisy_places():
     camera = CameraModel(Pose(tilt=60, roll=20, horizontal_fov=40, pointing_error=0), 640, 512, 0)
     places = np.random.default_rng(0).normal((500, 100), 2, (2000, 2))
-    found = [camera.bearing(place, 2, (0, 0), (0, 0)) for place in places]
+    found = camera.bearings(places, [2] * 2000, [(0, 0)] * 2000)
     assert np.std([b.azimuth for b in found]) == pytest.approx(found[0].azimuth_error, rel=0.07)
     assert np.std([b.elevation for b in found]) == pytest.approx(found[0].elevation_error, rel=0.07)
 
@@ -60,6 +60,6 @@ def test_errors_match_the_scatter_of_noisy_places():
 def test_a_mount_is_followed_for_a_second_and_a_pan_is_no_motion():
     pose = Pose(heading=350, horizontal_fov=20, heading_rate=20, time={"seconds": 100})
     seen = [CameraModel(pose, 640, 512, n * SECOND // 2) for n in (200, 201, 900)]
-    assert [each.bearing((320, 256), 1, (0, 0), (0, 0)).azimuth for each in seen] == [350, 0, 10]
+    assert [each.bearings([(320, 256)], [1], [(0, 0)])[0].azimuth for each in seen] == [350, 0, 10]
     fixed = CameraModel(Pose(horizontal_fov=20), 640, 512, 0)
-    assert fixed.bearing((9, 9), 1, (50, 0), pan=(50, 0)).azimuth_rate == 0
+    assert fixed.bearings([(9, 9)], [1], [(50, 0)], pan=(50, 0))[0].azimuth_rate == 0

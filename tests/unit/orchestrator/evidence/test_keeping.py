@@ -21,6 +21,7 @@ from orchestrator.evidence.keeper import Evidence
 from orchestrator.history.store import History
 from orchestrator.settings.service import Settings
 from orchestrator.storage.result_stream import START, Cursor, Entry
+from orchestrator.world.store import WorldStore
 from workers.transport.streams import CLIPS
 
 NOW, DAY = int(time.time()), 86_400
@@ -39,6 +40,7 @@ class Site(contextlib.ExitStack):
         coverage = self.enter_context(
             CoverageRecord(folder / "coverage.sqlite", self.notices.on_damage)
         )
+        world = self.enter_context(WorldStore(folder / "world.sqlite", self.notices.on_damage))
         self.evidence = Evidence(
             self,
             settings,
@@ -46,6 +48,7 @@ class Site(contextlib.ExitStack):
             self.alerts,
             self.history.db,
             coverage.db,
+            world.db,
             self.notices,
             self.clock,
         )

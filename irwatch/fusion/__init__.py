@@ -1,0 +1,1 @@
+"""Turns several cameras' bearings into targets in the world."""

@@ -1,0 +1,1 @@
+"""Fusion in the service: the targets, the areas, and where the cameras stand."""
