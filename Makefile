@@ -23,6 +23,7 @@ test: setup
 	@scripts/need mosquitto
 	@scripts/get-tool mediamtx
 	@scripts/get-tool grpcurl
+	@test -x .venv/taky/bin/taky || { python3 -m venv .venv/taky && .venv/taky/bin/pip install --quiet taky==0.10 'setuptools<81'; }
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 fuzz: setup

@@ -109,24 +109,31 @@ class Association:
                     self._release(key)
 
     def _join(self, rays: Rays, free: Rows, groups: Groups, solution: Solution, now: float) -> Rows:
-        """Gives free rays to the targets that they stay on. Returns those that are on none."""
+        """Gives rays to the targets that they stay on. Returns the free ones that are on none.
+
+        Among many cameras a few rays meet by chance, so a small group's may join a larger one.
+        """
         before, self._joining = self._joining, Counter()
-        if not (len(free) and solution.is_sound.any()):
+        largest = max(len(rows) for _, rows in groups)
+        sizes = {row: len(rows) for _, rows in groups if 2 * len(rows) < largest for row in rows}
+        tried = np.array([*free.tolist(), *sizes], int)
+        if not (len(tried) and solution.is_sound.any()):
             return free
-        misses, odds = compare(rays, free, solution, sound := np.flatnonzero(solution.is_sound))
+        misses, odds = compare(rays, tried, solution, sound := np.flatnonzero(solution.is_sound))
         groups = [groups[number] for number in sound]
         cameras = [{rays.keys[row][0] for row in rows} for _, rows in groups]
-        is_free = np.ones(len(free), np.bool_)
+        is_free = np.ones(len(tried), np.bool_)
         near = np.argwhere((misses < JOIN_GATE) & (odds > 0))
         for place, number in near[(-odds[tuple(near.T)]).argsort()].tolist():
-            key, track = rays.keys[free[place]], groups[number][0]
-            if is_free[place] and key[0] not in cameras[number]:
+            key, (track, rows) = rays.keys[tried[place]], groups[number]
+            is_larger = len(rows) > sizes.get(tried[place], 0) + 1
+            if is_free[place] and is_larger and key[0] not in cameras[number]:
                 cameras[number].add(key[0])
                 is_free[place], name = False, (key, track.target_id)
                 self._joining[name] = before[name] + 1
                 if self._joining[name] >= JOIN_STEPS:
                     self._give(key, track, now)
-        return free[is_free]
+        return free[is_free[: len(free)]]
 
     def joining(self, key: Key) -> list[Key]:
         """The tracks of the target that this one is about to join."""

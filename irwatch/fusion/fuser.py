@@ -25,6 +25,8 @@ SET_BACK_NS = 5 * SECOND
 BLUR_PIXELS, MIN_SIZE_PIXELS = 1.5, 5
 # Speeds and sizes lie within this many standard deviations, and sizes within this factor too.
 DOUBT, SIZE_FACTOR = 3, 1.5
+# No number of cameras makes a fix better than their own places are known, in metres.
+SURVEY_ERROR = 0.1
 
 
 class Fuser:
@@ -94,6 +96,7 @@ class Fuser:
             axes @ each @ axes.transpose(0, 2, 1)
             for each in (solution.covariances, solution.velocity_covariances)
         )
+        covariances += SURVEY_ERROR**2 * np.eye(3)
         velocities = np.einsum("gij,gj->gi", axes, solution.velocities)
         errors, speed_errors = (np.sqrt(each.diagonal(0, 1, 2)) for each in (covariances, unsure))
         vectors = np.stack([errors, velocities, speed_errors], 1).round(3).tolist()

@@ -3,11 +3,14 @@
 import heapq
 from collections import Counter
 from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 import numpy as np
 
 from irwatch.geometry import earth
 from irwatch.geometry.camera import CameraModel
+from irwatch.results.json_form import as_json
+from irwatch.simulation.scene import SceneSettings, pose_of
 from irwatch.simulation.world import ORIGIN, World, pose_at
 from irwatch.types import SECOND
 from irwatch.v1.types_pb2 import FrameResult
@@ -21,6 +24,18 @@ def ring(count, radius, fov=60):
         f"c{n}": pose_at(radius * np.sin(a), radius * np.cos(a), fov, 15)
         for n, a in enumerate(turns)
     }
+
+
+def world_cameras():
+    """Three that see one drone, as a site file gives them."""
+    cameras = []
+    for number, (east, north) in enumerate([(-30, -75), (80, 10), (-45, 65)]):
+        view = {"world": 1, "drones": 1, "east": east, "north": north, "fov": 60}
+        view |= {"width": 320, "height": 256, "fps": 10}
+        pose = as_json(pose_of(SceneSettings(**view)))
+        source = f"sim:{number}?{urlencode(view)}"
+        cameras.append({"id": f"c{number}", "source": source, "realtime": True, "pose": pose})
+    return cameras
 
 
 @dataclass

@@ -36,3 +36,9 @@ export function direction({ azimuth, elevation }) {
   const point = POINTS[Math.round(azimuth / 45) % 8];
   return `${degrees}° ${point}, ${Math.abs(height)}° ${height < 0 ? "down" : "up"}`;
 }
+
+/** Where to go, such as "52.31004, 4.76012 ± 3 m, 45 m up". Its error is the 95% one. */
+export function position({ latitude, longitude, height, error }) {
+  const within = Math.ceil(2 * Math.hypot(error.east, error.north));
+  return `${latitude.toFixed(5)}, ${longitude.toFixed(5)} ± ${within} m, ${Math.round(height)} m up`;
+}

@@ -7,6 +7,7 @@ import { cameraPage } from "./camera/page.js";
 import { fill, h } from "./dom.js";
 import { historyPage } from "./history/page.js";
 import { trackPage } from "./history/track.js";
+import { mapPage } from "./map/page.js";
 import { leave } from "./questions.js";
 import { signIn, signOut } from "./session.js";
 import { announceAlerts } from "./sound.js";
@@ -21,6 +22,7 @@ import { empty } from "./widgets.js";
 const PAGES = new Map([
   ["", wallPage],
   ["camera", cameraPage],
+  ["map", mapPage],
   ["alerts", alertsPage],
   ["alert", alertPage],
   ["learning", learningPage],

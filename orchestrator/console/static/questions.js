@@ -31,7 +31,7 @@ export function guardDraft(isEdited, signal) {
 export async function leave({ oldURL, newURL }, go) {
   if (hasDraft()) {
     history.replaceState(null, "", oldURL);
-    const text = h("p", "The changes to this camera are not saved, and would be lost.");
+    const text = h("p", "The changes on this page are not saved, and would be lost.");
     if (!(await ask("Leave without saving?", text, "Leave"))) return;
     history.replaceState(null, "", newURL);
   }

@@ -47,8 +47,9 @@ export function announceAlerts() {
 
   const told = new Set(); // After a break, the alerts that still last come again.
   on("alert", ({ event, alert }) => {
-    if (event !== "raised" || alert.replay || alert.review || told.has(alert.alert_id)) return;
-    told.add(alert.alert_id);
+    const news = `${alert.incident_id ?? alert.alert_id} ${alert.kind}`;
+    if (event !== "raised" || alert.replay || alert.review || alert.follows || told.has(news)) return;
+    told.add(news);
     if (told.size > REMEMBERED) told.delete(told.values().next().value);
     announce(alert.summary, TONES[alert.kind] ?? TONES.fault);
   });

@@ -28,7 +28,7 @@ export function showStrip() {
   strip.append(lead, items, more, waiting);
   strip.hidden = false;
   track(() => {
-    alerts = activeAlerts().filter(isHeeded);
+    alerts = onePerIncident(activeAlerts().filter(isHeeded));
     const [level, headline, rest] = summary(alerts);
     strip.dataset.level = level;
     strip.dataset.acknowledged = alerts.every((alert) => alert.review);
@@ -40,6 +40,12 @@ export function showStrip() {
     patch(document.getElementById("health"), health());
     document.title = level === "calm" ? "irwatch" : `${headline} · irwatch`;
   });
+}
+
+/** A target's own alert stands for those that follow it, while it lasts. */
+function onePerIncident(alerts) {
+  const led = new Set(alerts.filter((each) => !each.follows).map((each) => each.incident_id));
+  return alerts.filter((each) => !each.follows || !led.has(each.incident_id));
 }
 
 function toAcknowledge() {

@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { causeName } from "../coverage.js";
 import { fill, h, patch } from "../dom.js";
-import { between, capital, clock, dateTime, direction, shortId } from "../format.js";
+import { between, capital, clock, dateTime, direction, position, shortId } from "../format.js";
 import { classOf } from "../history/track.js";
 import { saveButton } from "../saving.js";
 import { on, state } from "../state.js";
@@ -117,9 +117,11 @@ function videoPanel(alert_id, signal) {
   return { element: h(".panel.video", stage, parts), update };
 }
 
-function factsOf({ alert, track, path }) {
+function factsOf({ alert, track, path, fixes, related }) {
   const { detection, camera_id, start_time, end_time } = alert;
   const trackLink = (id) => h("a", { href: ui.trackHref(id) }, shortId(id));
+  const fix = fixes.at(-1) ?? alert.fix;
+  const alertLink = (each) => [h("a", { href: ui.alertHref(each.alert_id) }, each.camera_id), " "];
   return [
     !detection && ["What", alert.summary],
     detection && ["Class", classOf(detection)],
@@ -127,6 +129,8 @@ function factsOf({ alert, track, path }) {
     [alert.replay ? "Replayed" : "Raised", dateTime(start_time)],
     ["Lasted", end_time ? between(start_time, end_time) : "Ongoing"],
     detection?.bearing && ["Direction", direction(detection.bearing)],
+    fix && [`Place at ${clock(fix.time)}`, position(fix)],
+    related.length && ["Same incident", related.map(alertLink)],
     alert.rule && ["Rule", alert.rule],
     detection?.zones.length && ["Zones", detection.zones.join(", ")],
     track && ["Track", trackLink(track.track_id)],

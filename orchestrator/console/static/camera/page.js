@@ -86,7 +86,7 @@ export function cameraPage(signal, parameters) {
       h(".stack", reviewPanel(id, signal), zones.element),
       h(
         ".stack",
-        posePanel(id, drafts, signal),
+        posePanel(viewer, drafts, signal),
         h("section.panel.flush", h("h2", "Targets"), targets),
       ),
     ),

@@ -6,6 +6,7 @@ import { numberInput, readNumbers } from "../numbers.js";
 import { ask } from "../questions.js";
 import { refresh, state, track } from "../state.js";
 import * as ui from "../widgets.js";
+import { landmarkDialog } from "./landmarks.js";
 
 const FIELDS = {
   heading: ["Heading (° from north)", { required: true }],
@@ -17,11 +18,12 @@ const FIELDS = {
   latitude: ["Latitude (°)"],
   longitude: ["Longitude (°)"],
   altitude: ["Altitude (m)"],
+  clock_offset: ["Clock offset (s)", { placeholder: 0 }],
 };
 
-export function posePanel(id, drafts, signal) {
-  const pose = () => state.cameras.get(id)?.setup?.pose;
-  return ui.panel("Pose", state.admin ? editor(id, pose, drafts, signal) : summary(pose, signal));
+export function posePanel(viewer, drafts, signal) {
+  const pose = () => state.cameras.get(viewer.id)?.setup?.pose;
+  return ui.panel("Pose", state.admin ? editor(viewer, pose, drafts, signal) : summary(pose, signal));
 }
 
 function summary(pose, signal) {
@@ -34,7 +36,8 @@ function summary(pose, signal) {
   return element;
 }
 
-function editor(camera_id, pose, drafts, signal) {
+function editor(viewer, pose, drafts, signal) {
+  const camera_id = viewer.id;
   let edits = 0; // Since the fields were filled...
   let loaded; // ...from this pose.
 
@@ -58,7 +61,8 @@ function editor(camera_id, pose, drafts, signal) {
     const missing = typed.find(([text, name]) => FIELDS[name][1]?.required && !text.trim());
     if (missing) throw new Error(`The pose needs its ${missing[2]}`);
     const numbers = await readNumbers(typed);
-    await send(Object.fromEntries(names.map((name, index) => [name, numbers[index]])), sent);
+    const values = Object.fromEntries(names.map((name, index) => [name, numbers[index]]));
+    await send({ ...values, lens: loaded?.lens }, sent);
     return true;
   }
 
@@ -79,6 +83,19 @@ function editor(camera_id, pose, drafts, signal) {
     }
   }
 
+  function align() {
+    const text = "Landmarks start from the saved pose, which needs the camera's own place.";
+    if (edits || loaded?.latitude === undefined) ui.dialog("Save its pose first", h("p", text));
+    else landmarkDialog(viewer, takeFit);
+  }
+
+  function takeFit({ pose: found, residual }) {
+    for (const input of form.querySelectorAll("input")) input.value = found[input.name] ?? "";
+    form.dispatchEvent(new Event("input"));
+    const outcome = `The landmarks agree to ${residual}°. Press “Save pose” to keep this one`;
+    form.querySelector(".outcome").textContent = outcome;
+  }
+
   const fields = Object.entries(FIELDS).map(([name, [title, attributes]]) =>
     ui.field(title, numberInput({ name, ...attributes })),
   );
@@ -87,7 +104,7 @@ function editor(camera_id, pose, drafts, signal) {
   const form = ui.form(
     submit,
     [h("p.hint", "With a pose, each target has a bearing."), h(".fields", fields)],
-    [h("button.primary", "Save pose"), discard, forget],
+    [h("button.primary", "Save pose"), ui.button("Align by landmarks", align), discard, forget],
   );
   form.addEventListener("input", () => {
     [edits, discard.hidden] = [edits + 1, false];

@@ -12,6 +12,7 @@ const RANGES = [
   ["size", "size", "px"],
   ["angular_speed", "angular speed", "°/s"],
   ["elevation", "elevation", "°"],
+  ["height", "height", "m"],
 ];
 const BOUNDS = { min: "Least", max: "Greatest" };
 const bounds = RANGES.flatMap(([name, words, unit]) =>
@@ -70,6 +71,8 @@ export function ruleEditor(rule, zones, remove) {
     const value = stored === false ? rule[key] : stored;
     return ui.field(`${title} (${unit})`, numberInput({ value, oninput }));
   };
+  const oninput = ({ target }) => (rule.area = target.value.trim() || undefined);
+  const area = h("input", { value: rule.area, placeholder: "Anywhere", oninput });
   const alertZones = zones.filter((zone) => !zone.ignore);
   return h(
     ".rule",
@@ -88,9 +91,9 @@ export function ruleEditor(rule, zones, remove) {
     h(".fields", FLOORS.map(number)),
     h(
       "details",
-      { open: bounds.some(([key]) => key in rule) },
-      h("summary", "Size, speed and elevation (angles need a pose)"),
-      h(".fields", bounds.map(number)),
+      { open: bounds.some(([key]) => key in rule) || "area" in rule },
+      h("summary", "Size, speed, elevation and place (all but size need a pose)"),
+      h(".fields", bounds.map(number), ui.field("Over the map's area", area)),
     ),
   );
 }

@@ -2,6 +2,7 @@
 
 import { h, patch } from "../dom.js";
 import { plural, rate } from "../format.js";
+import { SiteMap, placedCameras } from "../map/map.js";
 import { Previews } from "../previews.js";
 import { state, track } from "../state.js";
 import { Viewer } from "../viewer.js";
@@ -43,7 +44,18 @@ export function wallPage(signal) {
     patch(notice, !tiles.size && noCameras());
     if (tiles.size !== before) arrange();
   }, signal);
-  return page;
+  return withMap(page, signal);
+}
+
+function withMap(wall, signal) {
+  const both = h(".wall-and-map", wall);
+  let map;
+  track(() => {
+    const hasPlaces = placedCameras().length > 0;
+    if (hasPlaces && !map) both.append((map = new SiteMap(signal).element));
+    if (map) map.hidden = !hasPlaces;
+  }, signal);
+  return both;
 }
 
 function makeTile(id) {
