@@ -83,9 +83,13 @@ class Fuser:
         track = self._association.owners.get(key)
         return [each for each in track.members if each != key] if track else []
 
+    def sees(self, key: Key) -> bool:
+        """Whether the track had a bearing at the last moment that was fused."""
+        return key in self._fused
+
     def candidates(self, key: Key) -> list[Key] | None:
         """Those that may soon turn out to be. None until the track has been looked at."""
-        if key not in self._fused:
+        if not self.sees(key):
             return None
         return self._association.pairs.partners(key) + self._association.joining(key)
 

@@ -67,13 +67,24 @@ class Incidents:
             if any(map(leads, rivals)) and self._waits("leader", key, now, WAIT_NS):
                 return None
         follows = is_led if is_new else bool(own and own.follows)
-        if is_led:
+        if is_led or (follows and own and self._may_still_follow(key, own, alerts)):
             self._since.pop(("apart", detection.track_id), None)
         elif follows:
             follows = self._waits("apart", key, now, APART_NS)
         known = [each for each in (own, *others) if each and each.incident_id]
         first = min(known, key=lambda a: (a.start_time.ToNanoseconds(), a.alert_id), default=None)
         return Standing(first.incident_id if first else "", follows, fix)
+
+    def _may_still_follow(self, key: Key, own: Alert, alerts: Mapping[str, Alert]) -> bool:
+        """While its camera or its leader's is too late for fusion, nothing shows them apart."""
+        leaders = [
+            (each.camera_id, track_id)
+            for track_id, each in alerts.items()
+            if each.incident_id == own.incident_id
+            and each.kind in (TARGET, own.kind)
+            and not each.follows
+        ]
+        return any(not (self._fuser.sees(key) and self._fuser.sees(each)) for each in leaders)
 
     def _rule_met(self, key: Key, detection: Detection, pose: Pose | None, now: int) -> str | None:
         ground, rules = self._fuser.ground, detection.pending.rules

@@ -49,10 +49,10 @@ class _Frame(NamedTuple):
 
 
 class _Track:
-    __slots__ = ("detection", "place", "row", "time_ns")
+    __slots__ = ("detection", "place", "row", "seen_ns", "time_ns")
 
     def __init__(self, row: int) -> None:
-        self.row, self.time_ns = row, 0
+        self.row, self.time_ns, self.seen_ns = row, 0, 0  # A repeat is seen, but is no sample.
         self.detection: Detection
         self.place: tuple[float, ...] = ()
 
@@ -81,7 +81,7 @@ class RayBuffer:
         self._epoch_ns = self._epoch_ns or time_ns
         self._take(list(self._nearest_frames(time_ns)))
         oldest_ns = time_ns - round(MAX_FRESH_SECONDS * SECOND)
-        for key in [key for key, each in self._tracks.items() if each.time_ns < oldest_ns]:
+        for key in [key for key, each in self._tracks.items() if each.seen_ns < oldest_ns]:
             self._free_rows.append(self._tracks.pop(key).row)
         rows = np.array([each.row for each in self._tracks.values()], int)
         times, samples, last = self._times[rows], self._samples[rows], self._last[rows]
@@ -129,6 +129,7 @@ class RayBuffer:
                     key, _Track(self._new_row())
                 )
                 seen = (b.azimuth, b.elevation, b.azimuth_rate, b.elevation_rate)
+                track.seen_ns = max(track.seen_ns, time_ns)
                 # A repeated picture gives a moving target's last bearing again.
                 if time_ns <= track.time_ns or (seen == track.place and (seen[2] or seen[3])):
                     continue

@@ -1,4 +1,4 @@
-"""Notices that a fixed camera has been knocked: its scene rests, moves at once, and rests again."""
+"""Notices that a fixed camera has been knocked: its scene moves fast, and does not come back."""
 
 import math
 import zlib
@@ -7,14 +7,13 @@ from irwatch.geometry.camera import focal_length, pointing_error
 from irwatch.types import SECOND
 from irwatch.v1.frame_pb2 import FrameInfo
 from irwatch.v1.setup_pb2 import Pose
-from irwatch.v1.state_pb2 import KnockState
+from irwatch.v1.state_pb2 import KnockState, SceneSlide
 
 KNOCKED = "it has been knocked"
-# A scene is at rest once it has stayed within this many pixels for this long.
-REST_PIXELS, REST_NS = 1.5, 2 * SECOND
-# A slower change is clouds, in a picture that shows nothing else.
-MAX_MOVE_NS = 8 * SECOND
-MIN_PIXELS = 4
+# A knock moves the scene this far in each moment. Clouds are slower.
+MIN_PIXELS, MOMENT_NS = 6, SECOND // 2
+# It is judged this long after its end.
+REST_NS = 4 * SECOND
 
 
 class Knocks:
@@ -30,20 +29,33 @@ class Knocks:
 
     def update(self, info: FrameInfo, width: int) -> float:
         """Returns the degrees by which it has moved, once that is more than its pose allows for."""
-        state, now = self._state, info.time_ns
-        if info.HasField("motion") and not (info.fault or self._pose.HasField("time")):
-            x, y = info.motion.x, info.motion.y
-            if not state.stay_ns or math.hypot(x - state.stay_x, y - state.stay_y) > REST_PIXELS:
-                state.stay_x, state.stay_y, state.stay_ns = x, y, now
-            elif abs(now - state.stay_ns) >= REST_NS:
-                is_sudden = 0 < state.stay_ns - state.rested_ns < MAX_MOVE_NS
-                if is_sudden and math.hypot(x - state.rest_x, y - state.rest_y) >= MIN_PIXELS:
-                    state.moved_x += x - state.rest_x
-                    state.moved_y += y - state.rest_y
-                state.rest_x, state.rest_y, state.rested_ns = x, y, now
+        state = self._state
+        is_fixed = info.HasField("motion") and not (info.fault or self._pose.HasField("time"))
+        if is_fixed and abs(info.time_ns - state.recent.time_ns) >= MOMENT_NS:
+            self._follow(SceneSlide(x=info.motion.x, y=info.motion.y, time_ns=info.time_ns))
         pixels = math.hypot(state.moved_x, state.moved_y)
         degrees = math.degrees(math.atan(pixels / focal_length(self._pose, width)))
         return degrees if pixels >= MIN_PIXELS and degrees > pointing_error(self._pose) else 0
+
+    def _follow(self, now: SceneSlide) -> None:
+        state = self._state
+        start, end = state.start, state.end
+        if state.HasField("recent") and _apart(state.recent, now) >= MIN_PIXELS:
+            if not state.HasField("start"):
+                start.CopyFrom(state.recent)
+            end.CopyFrom(now)
+        elif state.HasField("start") and abs(now.time_ns - end.time_ns) >= REST_NS:
+            # A mast that sways gets nowhere for the time that it takes.
+            moments = max(1, abs(end.time_ns - start.time_ns) // MOMENT_NS)
+            if _apart(start, end) >= MIN_PIXELS * moments and _apart(start, now) >= MIN_PIXELS:
+                state.moved_x += end.x - start.x
+                state.moved_y += end.y - start.y
+            state.ClearField("start")
+        state.recent.CopyFrom(now)
+
+
+def _apart(one: SceneSlide, other: SceneSlide) -> float:
+    return math.hypot(one.x - other.x, one.y - other.y)
 
 
 def _checksum(pose: Pose) -> int:

@@ -522,47 +522,70 @@ class KnockState(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     POSE_CHECKSUM_FIELD_NUMBER: _builtins.int
-    REST_X_FIELD_NUMBER: _builtins.int
-    REST_Y_FIELD_NUMBER: _builtins.int
-    RESTED_NS_FIELD_NUMBER: _builtins.int
-    STAY_X_FIELD_NUMBER: _builtins.int
-    STAY_Y_FIELD_NUMBER: _builtins.int
-    STAY_NS_FIELD_NUMBER: _builtins.int
+    RECENT_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
     MOVED_X_FIELD_NUMBER: _builtins.int
     MOVED_Y_FIELD_NUMBER: _builtins.int
     pose_checksum: _builtins.int
     """Of the pose that this is measured from."""
-    rest_x: _builtins.float
-    """Where it last lay at rest, and when."""
-    rest_y: _builtins.float
-    rested_ns: _builtins.int
-    stay_x: _builtins.float
-    """Near where it has stayed lately, and since when."""
-    stay_y: _builtins.float
-    stay_ns: _builtins.int
     moved_x: _builtins.float
-    """The sum of its sudden moves."""
+    """The sum of its knocks."""
     moved_y: _builtins.float
+    @_builtins.property
+    def recent(self) -> Global___SceneSlide:
+        """Where it was a moment ago."""
+
+    @_builtins.property
+    def start(self) -> Global___SceneSlide:
+        """Where a fast move began and where it ended, until that is judged."""
+
+    @_builtins.property
+    def end(self) -> Global___SceneSlide: ...
     def __init__(
         self,
         *,
         pose_checksum: _builtins.int = ...,
-        rest_x: _builtins.float = ...,
-        rest_y: _builtins.float = ...,
-        rested_ns: _builtins.int = ...,
-        stay_x: _builtins.float = ...,
-        stay_y: _builtins.float = ...,
-        stay_ns: _builtins.int = ...,
+        recent: Global___SceneSlide | None = ...,
+        start: Global___SceneSlide | None = ...,
+        end: Global___SceneSlide | None = ...,
         moved_x: _builtins.float = ...,
         moved_y: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "recent", b"recent", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["moved_x", b"moved_x", "moved_y", b"moved_y", "pose_checksum", b"pose_checksum", "rest_x", b"rest_x", "rest_y", b"rest_y", "rested_ns", b"rested_ns", "stay_ns", b"stay_ns", "stay_x", b"stay_x", "stay_y", b"stay_y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "moved_x", b"moved_x", "moved_y", b"moved_y", "pose_checksum", b"pose_checksum", "recent", b"recent", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___KnockState: _TypeAlias = KnockState  # noqa: Y015
+
+@_typing.final
+class SceneSlide(_message.Message):
+    """How far the scene had slid at one time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    X_FIELD_NUMBER: _builtins.int
+    Y_FIELD_NUMBER: _builtins.int
+    TIME_NS_FIELD_NUMBER: _builtins.int
+    x: _builtins.float
+    y: _builtins.float
+    time_ns: _builtins.int
+    def __init__(
+        self,
+        *,
+        x: _builtins.float = ...,
+        y: _builtins.float = ...,
+        time_ns: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["time_ns", b"time_ns", "x", b"x", "y", b"y"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SceneSlide: _TypeAlias = SceneSlide  # noqa: Y015
 
 @_typing.final
 class QuietState(_message.Message):

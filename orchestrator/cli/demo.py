@@ -49,6 +49,7 @@ RECORDING, RECORDED_FRAMES = "recording", 150
 # The metres from the middle at which the cameras stand, and the corners of an area.
 DISTANCE = 130
 APRON = ((5, -35, 0), (55, -25, 0), (50, 35, 0), (0, 25, 0))
+FPS = 12  # Two cores then have room for a browser too.
 
 Views = dict[str, deque[FrameResult]]
 
@@ -118,7 +119,7 @@ def _view(number: int) -> dict[str, int]:
     turn, side = divmod(number, len(NAMES))
     angle = math.radians(90 * side + 22.5 * turn + 12)
     east, north = (round(DISTANCE * each(angle)) for each in (math.sin, math.cos))
-    return {"world": 1, "drones": LISTED_TRACKS, "east": east, "north": north}
+    return {"world": 1, "drones": LISTED_TRACKS, "east": east, "north": north, "fps": FPS}
 
 
 def _open_browser(url: str) -> None:

@@ -87,7 +87,7 @@ def registration(name: str, is_fused: bool) -> Fields:
     }
     mode = {
         "mode_name": MODE,
-        "mode_type": "MODE_TYPE_DEFAULT",
+        "mode_type": "MODE_TYPE_PERMANENT",
         "settle_time": seconds(1),
         "tracking_type": "TRACKING_TYPE_TRACK",
         "detection_definition": [detection],

@@ -5,6 +5,7 @@ import pytest
 from irwatch.evaluation.clips import match_clip, score_clips
 from irwatch.simulation.scene import Scene, SceneSettings
 from irwatch.sources.timeline import timed
+from irwatch.v1.setup_pb2 import CameraSetup
 from tests.support.simulation import simulated_clip
 
 FRAMES = range(100)
@@ -57,3 +58,14 @@ def test_velocity_is_in_the_picture_while_the_camera_pans(pipeline):
 def test_a_swarm_keeps_its_identities(pipeline):
     labels, pictures = simulated_clip(Scene(SceneSettings(drones=100)), range(60))
     assert score_clips([match_clip(labels, pipeline.track("", pictures))])[-1]["idf1"] > 0.85
+
+
+@pytest.mark.parametrize("shift", [0, 20])
+def test_a_knock_is_noticed_and_drifting_clouds_are_none(pipeline, shift):
+    view = scene(seed=2, fps=10, drones=0, width=340)
+    frames = (view.render(n)[:, shift * (n > 350) :][:, :320].copy() for n in range(430))
+    pictures = timed(((None, each) for each in frames), 10)
+    setup = CameraSetup(pose={"horizontal_fov": 40})
+    notices = [each.notice for each in pipeline.track("", pictures, setup=setup)]
+    assert not any(notices[:350])
+    assert ("knocked" in notices[-1]) == bool(shift)

@@ -26,6 +26,7 @@ def test_a_drone_in_two_cameras_is_one_target_and_one_alert(visit, service):
         service.client.add_camera(each["id"], each["source"], realtime=True, setup=setup)
     page = visit(viewport={"width": 1000, "height": 500})
     expect(page.locator(".wall-and-map .map")).to_have_attribute("data-targets", "1")
+    expect(page.get_by_role("img", name="2 of 2 cameras watched")).to_be_visible()
     page.get_by_role("link", name="Map", exact=True).click()
     expect(page.locator(".target")).to_contain_text("Drone")
     expect(page.locator(".target")).to_contain_text("54.")

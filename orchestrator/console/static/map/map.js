@@ -28,7 +28,7 @@ export class SiteMap {
   sightings = [];
   /** Is given the place of a click. */
   onClick = null;
-  #canvas = h("canvas", { role: "img", "aria-label": "Map of the site" });
+  #canvas = h("canvas", { role: "img" });
   #notice = h("p.notice");
   #view = new View();
   #picture = null;
@@ -108,16 +108,18 @@ export class SiteMap {
   #paintNow() {
     const [view, site] = [this.#view, this.site];
     const watched = state.status?.coverage.filter(({ now }) => now.cause === "watched") ?? [];
-    const watchedIds = new Set(state.outage ? [] : watched.map((each) => each.camera_id));
+    const watchedIds = new Set(state.outage ? [] : watched.map(({ now }) => now.camera_id));
     const cameras = placedCameras().map(({ camera_id: id, setup: { pose, zones } }) => {
       return { id, pose, zones, isWatched: watchedIds.has(id) };
     });
+    const count = cameras.filter((each) => each.isWatched).length;
+    this.#canvas.ariaLabel = `Map of the site: ${count} of ${cameras.length} cameras watched`;
     const [width, height] = [view.width, view.height].map((v) => Math.round(v * devicePixelRatio));
     Object.assign(this.#canvas, { width, height });
     if (!site || !cameras.length || !width || !height) return;
     if (!this.#isMoved) {
-      const places = [...cameras.map(({ pose }) => pose), ...site.areas.flatMap((a) => a.points)];
-      view.fit(places, site.range / (cameras.length > 1 ? 6 : 1));
+      const poses = cameras.map(({ pose }) => pose);
+      view.fit(poses, site.range, site.areas.flatMap((area) => area.points));
     }
     const context = this.#canvas.getContext("2d");
     context.scale(devicePixelRatio, devicePixelRatio);

@@ -7,6 +7,7 @@ const RADIANS = Math.PI / 180;
 const ELLIPSE = 2.448;
 // A target's arrow reaches to where it will be in this many seconds.
 const AHEAD_SECONDS = 2;
+const [NAME_WIDTH, LINE] = [110, 14];
 
 const colours = new Map();
 
@@ -39,6 +40,7 @@ export function paintMap(context, view, scene) {
     write(context, text, x, y + 18, colour(isWatched ? "muted" : "warning"), "center");
   }
   for (const target of targets) paintTarget(context, view, target);
+  nameTargets(context, view, [...fixes.values()]);
   paintScale(context, view);
 }
 
@@ -101,7 +103,19 @@ function paintTarget(context, view, { fix, trail }) {
   trace(context, [[x, y], view.at(fix, ...ahead)]);
   finish(context, colour("text"), 1);
   dot(context, [x, y], 3.5, ink);
-  write(context, `${capital(fix.label)}, ${Math.round(fix.height)} m up`, x + 9, y - 8, ink);
+}
+
+/** From the top down, each name moves below those that it would cover. */
+function nameTargets(context, view, fixes) {
+  const placed = [];
+  for (const fix of fixes.sort((a, b) => b.latitude - a.latitude)) {
+    const [x, own] = view.at(fix);
+    const above = placed.filter(([other]) => Math.abs(other - x) < NAME_WIDTH);
+    const y = Math.min(Math.max(own, ...above.map(([, top]) => top + LINE)), own + 3 * LINE);
+    placed.push([x, y]);
+    const text = `${capital(fix.label)}, ${Math.round(fix.height)} m up`;
+    write(context, text, x + 9, y - 6, colour(fix.label));
+  }
 }
 
 function paintScale(context, view) {

@@ -4,6 +4,8 @@ const RADIANS = Math.PI / 180;
 const [EQUATOR, ECCENTRICITY_SQUARED] = [6378137, 0.00669438]; // WGS 84.
 // Pixels to a metre.
 const [MIN_SCALE, MAX_SCALE] = [0.001, 40];
+// Cameras that stand closer together than this say nothing of the site's size.
+const MAST_METRES = 50;
 
 const wrapped = (degrees) => ((degrees + 540) % 360) - 180;
 
@@ -32,14 +34,18 @@ export class View {
     return { latitude, longitude: wrapped(this.#middle.longitude + east / this.#degree[0]) };
   }
 
-  /** Shows all these places, and this many metres around them. */
-  fit(places, margin) {
-    this.#centre(places[0]);
+  /** Shows the cameras, some of what each one faces, and these other places. */
+  fit(poses, range, places) {
+    this.#centre(poses[0]);
     this.scale = 1;
-    const [xs, ys] = [0, 1].map((axis) => places.map((each) => this.at(each)[axis]));
+    const own = [...poses, ...places].map((each) => this.at(each));
+    const spread = Math.max(...own.map(([x, y]) => Math.hypot(x - own[0][0], y - own[0][1])));
+    const reach = spread < MAST_METRES ? range : Math.min(range, 0.6 * spread);
+    const points = [...own, ...poses.map((each) => this.along(each, each.heading, reach))];
+    const [xs, ys] = [0, 1].map((axis) => points.map((each) => each[axis]));
     const [[left, right], [top, bottom]] = [xs, ys].map((v) => [Math.min(...v), Math.max(...v)]);
     this.#centre(this.placeAt((left + right) / 2, (top + bottom) / 2));
-    const [across, down] = [right - left, bottom - top].map((span) => 1.3 * span + 2 * margin);
+    const [across, down] = [right - left, bottom - top].map((span) => 1.4 * Math.max(span, reach));
     this.#setScale(Math.min(this.width / across, this.height / down));
   }
 

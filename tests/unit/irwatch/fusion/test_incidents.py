@@ -9,8 +9,9 @@ from irwatch.fusion.incidents import Incidents
 from irwatch.geometry.earth import places_around
 from irwatch.simulation.world import ORIGIN, World
 from irwatch.site.alerts import TargetAlerts
+from irwatch.types import SECOND
 from irwatch.v1.setup_pb2 import Area, Place, Rule
-from tests.support.worlds import Watched, ring
+from tests.support.worlds import START, Watched, ring
 
 
 def square(name, east, north, half):
@@ -19,7 +20,7 @@ def square(name, east, north, half):
     return Area(name=name, points=[Place(latitude=a, longitude=b) for a, b, _ in corners])
 
 
-def raised(watched, rule=None):
+def raised(watched, rule=None, is_late=lambda _: False):
     """The alerts as they were raised, and as they last stood."""
     fuser = Fuser(Ground([square("middle", 0, 0, 60), square("far", 900, 0, 60)], ORIGIN.altitude))
     incidents, alerts, events = Incidents(fuser), TargetAlerts(), []
@@ -33,7 +34,8 @@ def raised(watched, rule=None):
             else:
                 each.alert = "target"
         fuser.advance(result.capture_time.ToNanoseconds())
-        fuser.add(result, pose)
+        if not is_late(result):
+            fuser.add(result, pose)
         decided = incidents.decided(result, pose, alerts.by_track)
         events += alerts.update(decided, place=incidents.standing)
     return [each.alert for each in events if each.event == "raised"], alerts.by_track.values()
@@ -44,6 +46,14 @@ def test_one_drone_in_three_cameras_is_one_incident_that_disturbs_once():
     assert [each.follows for each in news] == [False, True, True]
     assert {each.incident_id for each in lasting} == {news[0].alert_id}
     assert all(each.HasField("fix") for each in lasting)
+
+
+def test_a_camera_that_falls_behind_disturbs_nobody_again():
+    def is_late(result):
+        return result.camera_id == "c2" and result.capture_time.ToNanoseconds() > START + 3 * SECOND
+
+    news, _ = raised(Watched(World(1, 1), ring(3, 150), 1, seconds=8), is_late=is_late)
+    assert [each.follows for each in news] == [False, True, True]
 
 
 def test_a_second_drone_is_never_hidden_behind_the_first():

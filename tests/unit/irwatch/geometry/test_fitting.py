@@ -135,6 +135,7 @@ def test_a_bad_log_is_explained(tmp_path, text, words):
         (lambda t: 40 * (10 < t < 20), 0),  # It has been put back.
         (lambda t: 6 * np.sin(5 * t) * (10 < t < 14), 0),  # A gust.
         (lambda t: 0.5 * t, 0),  # Clouds.
+        (lambda t: 3 * np.clip(t // 0.7 - 14, 0, 5), 0),  # Clouds that are followed for a while.
     ],
 )
 def test_only_a_sudden_and_lasting_move_is_a_knock(slid, degrees):
