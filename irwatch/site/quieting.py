@@ -17,7 +17,7 @@ from irwatch.types import SECOND, Floats, Pixels
 from irwatch.v1.frame_pb2 import FrameInfo
 from irwatch.v1.looks_pb2 import Look, QuietedThings, TrackLooks
 from irwatch.v1.state_pb2 import QuietState
-from irwatch.v1.types_pb2 import Detection
+from irwatch.v1.types_pb2 import Box, Detection
 
 MIN_RADIUS = 6  # Pixels. A larger thing has half of its size.
 MAX_SIZE_RATIO, SIZE_SLACK = 1.5, 2
@@ -26,6 +26,9 @@ SPEED_SLACK, SPEED_SHARE = 6, 0.3
 MIN_CORRELATION, MAX_SHIFT = 0.75, 2
 # A thing that stays in its place may flicker or jerk for this long.
 GRACE_NS = SECOND // 2
+# A drone that comes within this many sizes of it may swap tracks with it, so it is reported for
+# this long.
+CROSSING_SIZES, CROSSING_NS = 1.5, SECOND
 # One that is slower than this, as a cloud is, is expected to drift on for this long.
 MAX_DRIFT_SPEED, MAX_DRIFT_NS = 5, 600 * SECOND
 
@@ -85,11 +88,18 @@ class Quieter:
     def apply(self, info: FrameInfo, pixels: Pixels) -> None:
         if not self._things or info.result.blind:
             return
-        matched, detections = self._state.matched_ns, info.result.detections
-        for ended in [name for name in matched if name not in info.tracked.sigmas]:
-            del matched[ended]
-        for number in reversed(range(len(detections))):
-            if self._is_quiet(detections[number], info, pixels):
+        matched, crossed = self._state.matched_ns, self._state.crossed_ns
+        for times in (matched, crossed):
+            for ended in [name for name in times if name not in info.tracked.sigmas]:
+                del times[ended]
+        detections = info.result.detections
+        quiet = {n for n, each in enumerate(detections) if self._is_quiet(each, info, pixels)}
+        drones = [d for n, d in enumerate(detections) if n not in quiet and d.label == "drone"]
+        for number in sorted(quiet, reverse=True):
+            name = detections[number].track_id
+            if any(_is_passing(each, detections[number]) for each in drones):
+                crossed[name] = info.time_ns
+            elif name not in crossed or abs(info.time_ns - crossed[name]) > CROSSING_NS:
                 del detections[number]
 
     def _is_quiet(self, detection: Detection, info: FrameInfo, pixels: Pixels) -> bool:
@@ -102,10 +112,7 @@ class Quieter:
         last_ns = matched.get(name)
         if last_ns == 0 and name not in self._judged:
             return False
-        place, extent = (
-            complex(box.x + box.width / 2, box.y + box.height / 2),
-            max(box.width, box.height),
-        )
+        place, extent = _middle(box), max(box.width, box.height)
         pan = complex(info.tracked.pan_x, info.tracked.pan_y)
         velocity = complex(detection.velocity.x, detection.velocity.y) - pan
         is_in_place = False
@@ -124,6 +131,15 @@ class Quieter:
             return True
         matched[name] = 0
         return False
+
+
+def _middle(box: Box) -> complex:
+    return complex(box.x + box.width / 2, box.y + box.height / 2)
+
+
+def _is_passing(drone: Detection, thing: Detection) -> bool:
+    size = max(drone.box.width, drone.box.height, thing.box.width, thing.box.height)
+    return abs(_middle(drone.box) - _middle(thing.box)) < CROSSING_SIZES * size
 
 
 def _behaves_like(look: Look, extent: float, velocity: complex) -> bool:

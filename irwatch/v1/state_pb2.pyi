@@ -594,6 +594,26 @@ class QuietState(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
+    class CrossedNsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class MatchedNsEntry(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -613,7 +633,12 @@ class QuietState(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    CROSSED_NS_FIELD_NUMBER: _builtins.int
     MATCHED_NS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def crossed_ns(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """By track ID: when a reported drone was last close to it."""
+
     @_builtins.property
     def matched_ns(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """By track ID: when each last matched a quieted thing, or 0 once it has shown itself to be none."""
@@ -621,11 +646,12 @@ class QuietState(_message.Message):
     def __init__(
         self,
         *,
+        crossed_ns: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         matched_ns: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matched_ns", b"matched_ns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crossed_ns", b"crossed_ns", "matched_ns", b"matched_ns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -170,7 +170,7 @@ def test_zones_rules_and_the_pose_are_edited(visit, service):
     press(page, "Add rule")
     page.get_by_role("checkbox", name="zone 1").check()
     page.get_by_label("Least confidence").fill("80")
-    page.get_by_text("Size, speed and elevation").click()
+    page.get_by_text("Size, speed, elevation and place").click()
     page.get_by_label("Least elevation").fill("-2.5")
     page.get_by_label("Greatest size").fill("9")
     page.get_by_label("Greatest size").fill("")

@@ -10,6 +10,7 @@ import torch
 
 from irwatch.client import Filter
 from irwatch.util.config import read_yaml
+from irwatch.v1.setup_pb2 import CameraSetup
 from tests.support.checks import SMALL, assert_counts_balance, await_finished, await_progress
 from tests.support.commands import irwatch
 from tests.support.isolation import isolated
@@ -23,10 +24,12 @@ HAS_GPU = torch.cuda.is_available()
 NAMES = [f"camera-{number}" for number in range(6)]
 
 
-def add_cameras(service):
+def add_cameras(service, setup=None):
     recorder = Recorder(service.client)
     for name in NAMES:
-        service.client.add_camera(name, f"sim:3?{SMALL}&drones=1&fps=10", realtime=True)
+        service.client.add_camera(
+            name, f"sim:3?{SMALL}&drones=1&fps=10", realtime=True, setup=setup
+        )
     await_progress(service, *NAMES)
     return recorder
 
@@ -102,13 +105,16 @@ def test_separate_hosts_with_tls_survive_a_partition(tmp_path):
         head = cluster.head
         for number, address in addresses.items():
             cluster.add_node(address, add_host(number, tmp_path / "head-only"))
-        recorder = add_cameras(head)
+        # Pixels stay on their node, but for an alert's video. So at first nothing alerts.
+        recorder = add_cameras(head, CameraSetup(rules=[{"name": "none", "min_size": 100}]))
         await_spread(head, [2, 2, 2])
 
         before, frames = bytes_on("cable2"), head.frames_done()
         await_progress(head, *NAMES, frames=30)
         pixels = (head.frames_done() - frames) / 3 * 160 * 128
         assert bytes_on("cable2") - before < pixels / 3
+        for name in NAMES:
+            head.client.set_zones(name, [], [])
 
         # The file keeps the head the busiest node, so the push goes to another.
         head.client.add_camera("file", str(clip), loop=True)

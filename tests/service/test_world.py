@@ -5,17 +5,21 @@ import itertools
 import json
 import math
 import re
+import signal
 import time
 import uuid
 import zipfile
 from xml.etree import ElementTree
 
+import cv2
 import numpy as np
 import pytest
 
 from irwatch.geometry import earth
 from irwatch.simulation.world import ORIGIN, World
 from irwatch.types import SECOND
+from irwatch.v1.setup_pb2 import Place
+from irwatch.v1.world_pb2 import GetMapRequest
 from tests.support.commands import json_lines, output
 from tests.support.onvif import PASSWORD, USERNAME, onvif_camera
 from tests.support.peers import TASK, sapient_node, tak_server
@@ -156,11 +160,38 @@ def test_a_broker_follows_the_target_and_a_dead_receiver_is_a_problem(site):
 def test_a_mount_is_pointed_at_the_drone(site):
     def is_aimed():
         point = earth.point_of(next_fix(site))
-        azimuth, elevation = earth.angles_of(earth.local_points(type(ORIGIN)(**MOUNT), point))
+        azimuth, elevation = earth.angles_of(earth.local_points(Place(**MOUNT), point))
         turn = math.remainder(180 * site.mount.pan - azimuth, 360)
         return math.hypot(turn, 90 * site.mount.tilt - elevation) < 4 and site.mount.zoom > 0
 
     assert wait_for(is_aimed)
+
+
+def test_a_cameras_pose_follows_its_mount_and_a_reload_brings_a_picture(site):
+    settings = json.loads((site.folder / "site.yaml").read_text())
+    cv2.imwrite(str(site.folder / "ground.png"), np.zeros((8, 8), np.uint8))
+    corners = {"north_west": [54.51, 3.49], "south_east": [54.49, 3.51]}
+    with onvif_camera() as dome:
+        dome.pan, dome.tilt, dome.zoom = 0.25, 0.1, 1
+        site.client.add_camera("dome", "sim:1?width=64&height=64&fps=2&drones=0", realtime=True)
+        login = {
+            "url": f"onvif://127.0.0.1:{dome.port}",
+            "username": USERNAME,
+            "password": PASSWORD,
+        }
+        mount = {"camera": "dome", "heading": 90, "fov_range": [50, 5]} | login
+        changed = settings | {
+            "outputs": {"onvif": [mount]},
+            "map": {"picture": "ground.png"} | corners,
+        }
+        (site.folder / "site.yaml").write_text(json.dumps(changed))
+        site.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: site.camera("dome").setup.pose.heading == 135)
+        pose = site.camera("dome").setup.pose
+    assert (pose.tilt, pose.horizontal_fov) == pytest.approx((9, 5))
+    ground = site.client.stub.GetMap(GetMapRequest(with_picture=True))
+    assert ground.picture == (site.folder / "ground.png").read_bytes()
+    site.client.remove_camera("dome")
 
 
 def test_a_stored_target_and_the_poses_outlast_a_crash(site):
