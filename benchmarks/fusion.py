@@ -20,7 +20,7 @@ from tests.support.multiview import Flight
 from tests.support.service import Service
 from tests.support.worlds import START, Watched, ring, world_cameras
 
-SEEDS = range(10, 30)  # Fusion was tuned on others.
+SEEDS = range(10, 30)  # Fusion's settings were chosen on those before.
 SECONDS = 10
 
 
@@ -63,7 +63,8 @@ def large() -> None:
         cores=(time.process_time() - start) / SECONDS,
         sightings_a_second=sum(len(each.detections) for each in results) / SECONDS,
         median_delay=statistics.median(delays),
-        p99_delay=statistics.quantiles(delays, n=100)[-1],
+        longest_delay=max(delays),
+        longest_later_delay=max(delays[len(delays) // 3 :]),  # All targets appear at once.
         **watched.score(fixes),
     )
 

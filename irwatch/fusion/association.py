@@ -15,9 +15,9 @@ from irwatch.geometry.earth import Array
 
 # Squared standard deviations within which a ray joins a target, and beyond which it is a stranger.
 JOIN_GATE, LEAVE_GATE = 18, 25
-JOIN_STEPS, LEAVE_STEPS = 3, 5
+JOIN_STEPS, LEAVE_STEPS = 3, 3
 # Log-odds: for a new target in an empty sky, over its best rival, and under which it is a ghost.
-BIRTH, MARGIN, GHOST = 2.2, 2.2, -1
+BIRTH, MARGIN, GHOST = 2.8, 2.2, 0
 # A track that is not seen stays its target's for this long, and a target keeps its ID for this.
 MEMBER_SECONDS, MEMORY_SECONDS = 2, 15
 # Metres a second at which a lost target may stray from its course.

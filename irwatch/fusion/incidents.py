@@ -62,17 +62,23 @@ class Incidents:
         if own is None and not is_led:
             maybe = self._fuser.candidates(key)
             rivals = (
-                alerts.values() if maybe is None else [alerts[n] for _, n in maybe if n in alerts]
+                each
+                for track_id, each in alerts.items()
+                if maybe is None
+                or (other := (each.camera_id, track_id)) in maybe
+                or not self._fuser.sees(other)
             )
             if any(map(leads, rivals)) and self._waits("leader", key, now, WAIT_NS):
                 return None
-        follows = is_led if is_new else bool(own and own.follows)
+        follows = is_led
+        if own and not is_new:  # Of two that were raised by themselves, the later gives way.
+            follows = own.follows or any(leads(a) and _order(a) < _order(own) for a in others)
         if is_led or (follows and own and self._may_still_follow(key, own, alerts)):
             self._since.pop(("apart", detection.track_id), None)
         elif follows:
             follows = self._waits("apart", key, now, APART_NS)
         known = [each for each in (own, *others) if each and each.incident_id]
-        first = min(known, key=lambda a: (a.start_time.ToNanoseconds(), a.alert_id), default=None)
+        first = min(known, key=_order, default=None)
         return Standing(first.incident_id if first else "", follows, fix)
 
     def _may_still_follow(self, key: Key, own: Alert, alerts: Mapping[str, Alert]) -> bool:
@@ -104,3 +110,7 @@ class Incidents:
         if len(self._since) > MAX_TIMERS:
             self._since = {k: t for k, t in self._since.items() if abs(now - t) < 2 * WAIT_NS}
         return abs(now - self._since.setdefault((purpose, key[1]), now)) < longest_ns
+
+
+def _order(alert: Alert) -> tuple[int, str]:
+    return alert.start_time.ToNanoseconds(), alert.alert_id

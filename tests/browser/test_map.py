@@ -1,5 +1,8 @@
 """The map, its areas, and aligning a camera, in Chromium."""
 
+import signal
+
+import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +11,7 @@ from irwatch.geometry.camera import CameraModel
 from irwatch.geometry.earth import places_around
 from irwatch.v1.setup_pb2 import Area, CameraSetup, Pose
 from tests.support.console import NORTH
+from tests.support.tools import wait_for
 from tests.support.worlds import world_cameras
 
 
@@ -33,6 +37,16 @@ def test_a_drone_in_two_cameras_is_one_target_and_one_alert(visit, service):
     expect(page.locator("#strip .lead")).to_have_text("1 alert")
     service.client.remove_camera("c1")
     expect(page.locator("main")).to_contain_text("1 sighting with no fix")
+
+
+def test_the_sites_picture_lies_under_the_map(visit, service):
+    cv2.imwrite(str(service.folder / "ground.png"), np.full((8, 8, 3), (0, 255, 0), np.uint8))
+    with (service.folder / "site.yaml").open("a") as file:
+        file.write("map: {picture: ground.png, north_west: [54.6, 3.4], south_east: [54.4, 3.6]}\n")
+    service.process.send_signal(signal.SIGHUP)
+    canvas = visit("map").locator(".map canvas")
+    corner = "it => it.width > 5 && it.getContext('2d').getImageData(5, 5, 1, 1).data[1]"
+    assert wait_for(lambda: canvas.evaluate(corner) > 200, 30)
 
 
 def test_an_area_is_drawn_and_a_colleagues_is_not_overwritten(visit, service):

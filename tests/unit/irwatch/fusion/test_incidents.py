@@ -56,6 +56,16 @@ def test_a_camera_that_falls_behind_disturbs_nobody_again():
     assert [each.follows for each in news] == [False, True, True]
 
 
+def test_alerts_that_were_raised_apart_are_joined_once_fusion_can_tell():
+    def is_late(result):
+        return result.capture_time.ToNanoseconds() < START + 2 * SECOND
+
+    news, lasting = raised(Watched(World(1, 1), ring(3, 150), 1, seconds=6), is_late=is_late)
+    assert [each.follows for each in news[:3]] == [False] * 3
+    assert sorted(each.follows for each in lasting) == [False, True, True]
+    assert {each.incident_id for each in lasting} == {news[0].alert_id}
+
+
 def test_a_second_drone_is_never_hidden_behind_the_first():
     news, lasting = raised(Watched(World(1, 2), ring(3, 150), 2, seconds=6))
     assert {each.detection.track_id[0] for each in news if not each.follows} == {"0", "1"}
