@@ -51,3 +51,7 @@ def make_result(
     )
     result.capture_time.seconds, result.capture_time.nanos = divmod(time_ns, 10**9)
     return result
+
+
+def box_centre(box: Box) -> tuple[float, float]:
+    return box.x + box.width / 2, box.y + box.height / 2

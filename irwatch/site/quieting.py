@@ -7,17 +7,19 @@ place is not hidden.
 
 import functools
 import itertools
+import math
 
 import cv2
 import numpy as np
 
 from irwatch.classify.crops import cut, pitch_for
 from irwatch.classify.looks import newest_crop
+from irwatch.results.build import box_centre
 from irwatch.types import SECOND, Floats, Pixels
 from irwatch.v1.frame_pb2 import FrameInfo
 from irwatch.v1.looks_pb2 import Look, QuietedThings, TrackLooks
 from irwatch.v1.state_pb2 import QuietState
-from irwatch.v1.types_pb2 import Box, Detection
+from irwatch.v1.types_pb2 import Detection
 
 MIN_RADIUS = 6  # Pixels. A larger thing has half of its size.
 MAX_SIZE_RATIO, SIZE_SLACK = 1.5, 2
@@ -112,7 +114,7 @@ class Quieter:
         last_ns = matched.get(name)
         if last_ns == 0 and name not in self._judged:
             return False
-        place, extent = _middle(box), max(box.width, box.height)
+        place, extent = complex(*box_centre(box)), max(box.width, box.height)
         pan = complex(info.tracked.pan_x, info.tracked.pan_y)
         velocity = complex(detection.velocity.x, detection.velocity.y) - pan
         is_in_place = False
@@ -133,13 +135,9 @@ class Quieter:
         return False
 
 
-def _middle(box: Box) -> complex:
-    return complex(box.x + box.width / 2, box.y + box.height / 2)
-
-
 def _is_passing(drone: Detection, thing: Detection) -> bool:
     size = max(drone.box.width, drone.box.height, thing.box.width, thing.box.height)
-    return abs(_middle(drone.box) - _middle(thing.box)) < CROSSING_SIZES * size
+    return math.dist(box_centre(drone.box), box_centre(thing.box)) < CROSSING_SIZES * size
 
 
 def _behaves_like(look: Look, extent: float, velocity: complex) -> bool:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from irwatch.geometry.camera import CameraModel
-from irwatch.results.build import make_result
+from irwatch.results.build import box_centre, make_result
 from irwatch.site.knocks import KNOCKED, Knocks
 from irwatch.v1.frame_pb2 import FrameInfo
 from irwatch.v1.setup_pb2 import CameraSetup
@@ -36,7 +36,7 @@ class ZonesAndPose:
         )
         if self._pose and (found := result.detections):
             bearings = CameraModel(self._pose, shape[1], shape[0], info.time_ns).bearings(
-                [_centre(each) for each in found],
+                [box_centre(each.box) for each in found],
                 [tracked.sigmas[each.track_id] for each in found],
                 [(each.velocity.x, each.velocity.y) for each in found],
                 (tracked.pan_x, tracked.pan_y),
@@ -48,7 +48,7 @@ class ZonesAndPose:
 
     def _placed(self, info: FrameInfo, shape: tuple[int, ...]) -> Iterator[Detection]:
         for track in info.tracked.tracks:
-            (x, y), (height, width) = _centre(track), shape
+            (x, y), (height, width) = box_centre(track.box), shape
             # A centre may lie just beyond the picture, where no zone reaches.
             place = (min(max(x / width, 0), 1), min(max(y / height, 0), 1))
             zones = [
@@ -60,8 +60,3 @@ class ZonesAndPose:
                 placed = Detection(zones=[zone.name for zone in zones])
                 placed.MergeFrom(track)
                 yield placed
-
-
-def _centre(detection: Detection) -> tuple[float, float]:
-    box = detection.box
-    return box.x + box.width / 2, box.y + box.height / 2

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from irwatch.errors import BadInputError
-from irwatch.geometry.earth import angles_of, has_place, local_points, point_of
+from irwatch.geometry.earth import angles_of, has_place, local_points, place_of, point_of
 from irwatch.sources.address import full_url
 from irwatch.sources.onvif import OnvifCamera, Position
 from irwatch.v1.service_pb2 import SetPoseRequest
@@ -90,14 +90,11 @@ class MountOutput:
         self, camera: OnvifCamera, now: Position, pose: Pose | None, picture: Picture
     ) -> None:
         mount = self._mount
-        place = (
-            Place(**mount.place.model_dump())
-            if mount.place
-            else pose
-            if pose and has_place(pose)
-            else None
-        )
-        if place is None:
+        if mount.place:
+            place = Place(**mount.place.model_dump())
+        elif pose and has_place(pose):
+            place = place_of(pose)
+        else:
             raise BadInputError(
                 "give its `place`, or the camera a pose with a latitude and a longitude"
             )
